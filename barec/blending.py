@@ -139,18 +139,19 @@ class Ensemble:
                 total = votes / (len(voters) * len(self.voters_)) + (0 if total is None else total)
         return total
 
-    def _mixed(self, pool: Pool, afresh: bool) -> Floats:
+    def mixed(self, pool: Pool, afresh: bool) -> Floats:
+        """The blended score, standardised as on the fitting rows or `afresh` within these."""
         if not hasattr(self, "mix_"):
             raise BarecError("This ensemble is not fitted yet: call fit(pool, y, groups) first.")
         return self.mix_(self.scales_.of_seats(pool, self.seats_, afresh))
 
     def score(self, pool: Pool) -> Floats:
         """The blended score that the decoder sees."""
-        return self._mixed(pool, DECODERS[self.decoder].z_scores_each_split)
+        return self.mixed(pool, DECODERS[self.decoder].z_scores_each_split)
 
     def probabilities(self, pool: Pool) -> Floats:
         """Each row's calibrated probability of each level. Under no decoder do they depend on the other rows."""
-        score = self._mixed(pool, afresh=False)
+        score = self.mixed(pool, afresh=False)
         return self.calibration_.probabilities(score, self._votes(pool))
 
     def blend(self, pool: Pool) -> Blend:

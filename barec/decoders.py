@@ -95,7 +95,8 @@ def shift_weights(rule: Rule, blend: Blend, ridge: float = 1e-3) -> Floats:
     joint = np.zeros((blend.n_levels, blend.n_levels))
     np.add.at(joint, (cut(rule["scores"], rule["cutpoints"]) - 1, rule["labels"].astype(int) - 1), rule["shares"])
     surplus = level_counts(at_cutpoints(rule, blend), blend.n_levels) / len(blend.score) - joint.sum(axis=1)
-    return np.maximum(1 + np.linalg.solve(joint.T @ joint + ridge * np.eye(len(joint)), joint.T @ surplus), 0.01)
+    change: Floats = np.linalg.solve(joint.T @ joint + ridge * np.eye(len(joint)), joint.T @ surplus)
+    return (1 + change).clip(min=0.01)
 
 
 def after_shift(rule: Rule, blend: Blend) -> Ints:

@@ -45,7 +45,7 @@ def units_of(row_sums: Floats, groups: ArrayLike | None, seed: int = 0) -> Units
     if member.max() >= MOST_UNITS:
         member = np.random.default_rng([seed, 1]).permutation(member.max() + 1)[member] % MOST_UNITS
     sizes = np.bincount(member)
-    sums = np.column_stack([np.bincount(member, column) for column in row_sums.T])
+    sums = np.column_stack([np.bincount(member, column) for column in row_sums.T]).astype(np.float64)
     return Units(sums, unit, max(2.0, float(sizes.sum() ** 2 / (sizes**2).sum())))
 
 # %% ../../nbs/lib/measure/30_bootstrap.ipynb #3e1e0f4a
