@@ -93,7 +93,8 @@ def heatmap(
     figure, (ax,) = canvas(max(1.9, 2.65 - 0.035 * max(map(len, rows)), 0.5 + 0.11 * len(rows) / step))
     image = ax.pcolormesh(matrix, cmap="Blues", rasterized=len(rows) > 20)
     places = np.arange(len(rows))[::step] + 0.5
-    ax.set_xticks(places, columns[::step], fontsize=7)
+    sparser = 1 + (len(places) > 12)  # side by side, labels need more room than one above another
+    ax.set_xticks(places[::sparser], columns[:: step * sparser], fontsize=7)
     ax.set_yticks(places, rows[::step], fontsize=7)
     ax.set(xlabel=xlabel, ylabel=ylabel, ylim=(len(rows), 0))
     ax.tick_params(length=0)

@@ -90,10 +90,11 @@ class Selection:
         return self.apparent_gain - self.held_out_gain
 
 
-def selection_study(rows: Labelled, n_levels: int, repeats: int = 50, seed: int = 0) -> Selection:
-    """Select on one half of the documents and look at the other, `repeats` times."""
+def selection_study(rows: Labelled, n_levels: int, repeats: int = 25, seed: int = 0) -> Selection:
+    """Select on one half of the documents and look at the other, both ways round, `repeats` times."""
     rng, curves, chosen = np.random.default_rng(seed), [], []
-    for tuning, scored in halvings(rows, repeats, seed):
+    # Each half plays both parts, so that one being easier than the other cannot pass for optimism.
+    for tuning, scored in (pair for halves in halvings(rows, repeats, seed) for pair in (halves, halves[::-1])):
         apparent, held_out = seated(tuning, tuning, n_levels), seated(tuning, scored, n_levels)
         order, path = greedy_order(apparent.z, tuning.y)
         curve = np.array([apparent.growing(order), held_out.growing(order), held_out.growing(rng.permutation(order))])
