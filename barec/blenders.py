@@ -122,7 +122,7 @@ BLENDERS = {
 # %% ../nbs/lib/23_blenders.ipynb #a7ad4fa0
 def greedy_order(z: Floats, y: Ints) -> tuple[Ints, Floats]:
     """The seats in the order that forward selection adds them, and the mean's correlation with `y` after each."""
-    covariance = np.cov(z, y)
+    covariance = np.cov(z, y, bias=True)
     between, with_y = covariance[:-1, :-1], covariance[:-1, -1]
     order: list[int] = []
     path = []
