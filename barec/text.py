@@ -12,7 +12,7 @@ import polars as pl
 from .errors import BarecError, examples
 
 # %% ../nbs/lib/04_text.ipynb #27d3de17
-_INVISIBLE = r"[\p{Cf}\p{Default_Ignorable_Code_Point}\p{Cc}\u0640\ufe73--\s]"
+_INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\p{Cc}\u0640\ufe73--\s]"
 _ODD_SPACE = r"\s{2,}|[\s--\x20]"
 
 # A vowel's form folds to the vowel on a space or a tatweel, which only stands in for the letter that carries it.
@@ -64,6 +64,7 @@ _VARIANTS = {
     "ي": "ے",
     ",": "،٫٬",
     "%": "٪",
+    "*": "\u06dd",
     "-": "‐‑‒–—―",
     '"': "«»“”„",
     "'": "‘’",
