@@ -71,8 +71,10 @@ class Lexicon:
         return self.table[np.where(known, at, -1)].reshape(len(words), 2 * len(STATISTICS)).astype(np.float32)
 
     def difficulty(self, words: Sequence[str]) -> Array:
-        """For each word, the mean of its soft minimum and its stem's, on the scale of `z`."""
-        return np.asarray(self.describe(words)[:, :: len(STATISTICS)].mean(axis=1), dtype=np.float64)
+        """For each word, a level on the scale of `z`: between the soft and hard minima of it and its stem."""
+        soft, hard = self.describe(words).reshape(len(words), 2, len(STATISTICS)).T[:2]
+        # The soft minimum alone would leave a word that is in every sentence at a middling level.
+        return np.asarray((soft + np.minimum(soft, hard)).mean(axis=0) / 2, dtype=np.float64)
 
 # %% ../../nbs/lib/classical/42_lexicon.ipynb #e7133893
 def describe_out_of_fold(sentences: Sentences, z: Array, documents: Array, folds: Array) -> Array:

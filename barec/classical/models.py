@@ -42,7 +42,9 @@ class Scale:
 
     def standardise(self, values: Array) -> Array:
         """Z-scores, clipped so that a freak sentence cannot carry a model far from what it has seen."""
-        return np.asarray((values - self.mean) / self.sd, dtype=np.float32).clip(-4, 4)
+        z = np.subtract(values, self.mean, dtype=np.float32)
+        z /= self.sd  # in place, because a corpus's words make a large array
+        return np.asarray(z.clip(-4, 4, out=z))
 
     def restore(self, z: Array) -> Array:
         return np.asarray(self.mean + self.sd * z, dtype=np.float64)
@@ -77,7 +79,7 @@ class Model(ABC):
 
     def fit(self, texts: Sequence[str], levels: ArrayLike, groups: ArrayLike) -> Self:
         """Learn from texts, their levels and the documents that they come from."""
-        from threadpoolctl import threadpool_limits
+        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
         levels, documents = np.asarray(levels), numbered(groups)[1]
         if not len(texts) == len(levels) == len(documents):
@@ -173,33 +175,29 @@ class TreeModel(Model):
 class NetworkModel(Model):
     """An average of hardest-word networks over the lexicon and each word's spelling and affixes."""
 
-    networks: int = 5
+    networks: int = 6
     width: int = 48
-    epochs: int = 8
-    lexicon_scale_: Scale = _learned()
+    epochs: int = 5
+    word_scale_: Scale = _learned()
     outline_scale_: Scale = _learned()
     networks_: Networks = _learned()
 
-    @staticmethod
-    def _forms(words: Sequence[str]) -> Array:
-        return np.hstack([np.log1p(spelling(words)), cues(words)])
+    def _inputs(self, measures: Array, signs: Array, sentences: Sentences) -> tuple[Array, Array]:
+        # Cues stay 0 or 1: standardised, the rare ones would be the loudest.
+        words = np.hstack([self.word_scale_.standardise(measures), signs])
+        return words, self.outline_scale_.standardise(np.log1p(outline(sentences)))
 
     def _learn(self, sentences: Sentences, described: Array, z: Array, folds: Array) -> None:
-        whole = np.log1p(outline(sentences))
-        self.lexicon_scale_, self.outline_scale_ = Scale.fit(described), Scale.fit(whole)
-        forms = self._forms(sentences.vocabulary)[sentences.ids]
-        words, whole = (
-            np.hstack([self.lexicon_scale_.standardise(described), forms]),
-            self.outline_scale_.standardise(whole),
-        )
+        measures = np.hstack([described, spelling(sentences.vocabulary)[sentences.ids]])
+        self.word_scale_, self.outline_scale_ = Scale.fit(measures), Scale.fit(np.log1p(outline(sentences)))
+        words, whole = self._inputs(measures, cues(sentences.vocabulary)[sentences.ids], sentences)
         self.networks_ = Networks.fit(
             words, sentences.lengths, whole, z, self.networks, self.width, self.epochs, self.seed
         )
 
     def _score(self, sentences: Sentences) -> Array:
-        described = self.lexicon_scale_.standardise(self.lexicon_.describe(sentences.vocabulary))
-        words = np.hstack([described, self._forms(sentences.vocabulary)])
-        whole = self.outline_scale_.standardise(np.log1p(outline(sentences)))
+        measures = np.hstack([self.lexicon_.describe(sentences.vocabulary), spelling(sentences.vocabulary)])
+        words, whole = self._inputs(measures, cues(sentences.vocabulary), sentences)
         return self.networks_.predict(words, sentences.ids, sentences.lengths, whole)
 
 

@@ -13,9 +13,9 @@ from scipy import sparse
 from .words import Array
 
 # %% ../../nbs/lib/classical/45_network.ipynb #a7d0b871
-def _layer(x: Array, weights: Array, row_by_row: bool = False) -> Array:
+def _layer(x: Array | sparse.csr_array, weights: Array) -> Array:
     """A linear layer, whose bias is the last row of its weights."""
-    return np.asarray((sparse.csr_array(x) if row_by_row else x) @ weights[:-1] + weights[-1])
+    return np.asarray(x @ weights[:-1] + weights[-1])
 
 
 def _pool(hidden: Array, lengths: Array) -> tuple[Array, Array]:
@@ -41,7 +41,7 @@ def _gradients(layers: list[Array], words: Array, lengths: Array, whole: Array, 
     return [np.vstack([x.T @ d, d.sum(axis=0)]) for x, d in pairs]
 
 # %% ../../nbs/lib/classical/45_network.ipynb #42e99c52
-_BATCH, _RATE, _DECAY, _DROPOUT, _FEWEST_STEPS = 64, 5e-3, 0.1, 0.15, 200
+_BATCH, _RATE, _DECAY, _DROPOUT, _FEWEST_STEPS = 64, 5e-3, 0.1, 0.05, 200
 
 
 def _train(
@@ -85,9 +85,9 @@ class Networks:
 
     def predict(self, words: Array, ids: Array, lengths: Array, whole: Array) -> Array:
         """Scores of sentences whose words are `words[ids]`, so that a repeated word is worked out once."""
-        total = np.zeros(len(lengths))
+        total, vocabulary = np.zeros(len(lengths)), sparse.csr_array(words)
         for first, second, last in zip(self.first, self.second, self.last, strict=True):
-            hidden = np.maximum(_layer(words, first, row_by_row=True), 0)
-            hidden = np.maximum(_layer(np.hstack([*_pool(hidden[ids], lengths), whole]), second, row_by_row=True), 0)
-            total += _layer(hidden, last, row_by_row=True)[:, 0]
+            hidden = np.maximum(_layer(vocabulary, first), 0)
+            pooled = sparse.csr_array(np.hstack([*_pool(hidden[ids], lengths), whole]))
+            total += _layer(sparse.csr_array(np.maximum(_layer(pooled, second), 0)), last)[:, 0]
         return total / len(self.first)

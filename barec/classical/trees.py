@@ -15,7 +15,7 @@ from .words import Array
 def boost(x: Array, y: Array, trees: int, learning_rate: float, seed: int) -> Any:
     """A fitted scikit-learn booster. Each split sees few features, because ours are many and much alike."""
     from sklearn.ensemble import HistGradientBoostingRegressor
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
     booster = HistGradientBoostingRegressor(
         max_iter=trees,
