@@ -71,15 +71,15 @@ def read_json(path: Path, newest_format: int) -> dict[str, Any]:
 
 # %% ../nbs/lib/02_files.ipynb #f3bcc45d
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Be the only writer of `path` for the length of the block."""
+def locked(path: Path, guarded: Path) -> Iterator[None]:
+    """Be the only writer of `guarded` for the length of the block. The lock is a hidden file beside `path`."""
     from filelock import FileLock, Timeout
 
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(path.with_name(f".{path.name}.lock")).acquire(blocking=False)
     except Timeout:
-        raise BarecError(f"Another run is writing {path}. Wait for it to finish, or choose another --out.") from None
+        raise BarecError(f"Another run is writing {guarded}. Wait for it to finish, or choose another --out.") from None
     with held:
         yield
 

@@ -29,7 +29,7 @@ def typed(name: str, value: Any, kind: Any) -> Any:
 
 def build(cls: type[Settings], values: Mapping[str, Any]) -> Settings:
     """A dataclass of settings from loose values."""
-    known = {field.name: field for field in fields(cls)}  # type: ignore[arg-type]
+    known = {field.name: field for field in fields(cls) if field.init}  # type: ignore[arg-type]
     for name in values:
         check_choice("setting", name, known)
     for name, field in known.items():

@@ -91,11 +91,15 @@ class Columns:
     group: str | None = None
     id: str | None = None
 
+    def names(self) -> dict[str, list[str]]:
+        """For each role, the names that its column may have."""
+        usual = {"id": ID, "text": TEXT, "label": LABEL, "group": GROUP}
+        return {role: [given] if (given := getattr(self, role)) else list(usual[role]) for role in usual}
+
 
 def read_split(name: str, paths: Sequence[Path], columns: Columns, needs_text: bool = True) -> Split:
     """One split. `blind` is never labelled, and `test` need not be."""
-    roles = {"id": ID, "text": TEXT, "label": LABEL, "group": GROUP}
-    names = {role: [given] if (given := getattr(columns, role)) else list(usual) for role, usual in roles.items()}
+    names = columns.names()
     shards = [read_table(path, sum(names.values(), [])) for path in paths]
     table = Table(shards[0].source, pl.concat([shard.rows for shard in shards], how="diagonal_relaxed"))
 
