@@ -1,0 +1,76 @@
+"""Run the analysis notebooks on real data, and write outputs/figures/ and outputs/tables/.
+
+With BAREC_TESTDATA set:  python scripts/figures.py [NOTEBOOK ...]
+
+The notebooks in nbs/analysis/ keep the outputs of their run on barec-pool, and their default parameters.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+
+from barec.errors import BarecError, check_choice
+from barec.files import atomic
+from barec.pipeline.recipe import load_recipe
+from barec.progress import say
+from barec.testing.checks import testdata
+
+ROOT = Path(__file__).resolve().parent.parent
+FLEET = Path("outputs/barec-mini/members")
+PRIOR = load_recipe("fleet14").blending.prior  # the official training counts, which barec-pool comes without
+# Each notebook's further parameters, on the pool and on our own fleet. The simulations need running only once.
+NOTEBOOKS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "noise_floor": ({"prior": PRIOR, "simulations": 2000}, {"simulations": 0}),
+    "decoders": ({"prior": PRIOR, "repeats": 100}, {"repeats": 100}),
+    "endgame": ({}, {}),
+    "fleet": ({}, {}),
+    "errors": ({}, {}),
+}
+
+
+def execute(notebook: Path, members: Path, data: Path, further: dict[str, Any]) -> list[Any]:
+    """The notebook's cells after a run, without the cell of parameters that papermill adds."""
+    say(f"{notebook.stem} on {data.name}")
+    parameters = {"members": str(members), "data": str(data), "out": "outputs", **further}
+    with tempfile.TemporaryDirectory() as folder:
+        run = papermill.execute_notebook(notebook, Path(folder) / "run.ipynb", parameters, progress_bar=False, cwd=ROOT)
+    return [cell for cell in run.cells if "injected-parameters" not in cell.metadata.tags]
+
+
+def store_outputs(notebook: Path, executed: list[Any]) -> None:
+    """Copy the results of a run into the notebook, and nothing else: no path, time or note of progress."""
+    book = nbformat.read(notebook, as_version=4)
+    for cell, run in zip(book.cells, executed, strict=True):
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in run.outputs if output.get("name") != "stderr"]
+            for output in cell.outputs:
+                if "execution_count" in output:
+                    output.execution_count = None
+    with atomic(notebook) as draft:
+        nbformat.write(book, draft)
+
+
+def main(names: list[str]) -> None:
+    for name in names:
+        check_choice("notebook", name, NOTEBOOKS)
+    pool, mini = testdata("barec-pool").resolve(), testdata("barec-mini").resolve()
+    has_fleet = any((ROOT / FLEET).glob("*/manifest.json"))
+    if not has_fleet:
+        say(f"There are no members in {FLEET}, so only barec-pool is analysed.")
+    for name in names or NOTEBOOKS:
+        notebook, (on_pool, on_fleet) = ROOT / f"nbs/analysis/{name}.ipynb", NOTEBOOKS[name]
+        store_outputs(notebook, execute(notebook, pool / "members", pool, on_pool))
+        if has_fleet:
+            for cell in execute(notebook, FLEET, mini, on_fleet)[-1:]:  # the verdict, which no notebook stores
+                print(*(output.get("text", "") for output in cell.outputs), sep="", end="")
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except BarecError as error:
+        sys.exit(str(error))
