@@ -5,11 +5,13 @@ __all__ = ['load_profile', 'run_array']
 
 # %% ../../nbs/lib/pipeline/72_slurm.ipynb #170ca2db
 import shutil
+import subprocess
+import time
 import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..corpus import Corpus
 from ..errors import BarecError, require
@@ -45,6 +47,28 @@ class _Task:
         return DelayedSubmission(self)
 
 
+def _await(array: str, size: int) -> None:
+    """Wait until the array has left the queue. submitit's own wait needs accounting to notice a killed job."""
+    with progress("members", size) as reached:
+        while True:
+            time.sleep(5)
+            queue = subprocess.run(
+                ["squeue", "--me", "--noheader", "--array", "--format=%F"], capture_output=True, text=True
+            )
+            if queue.returncode == 0:  # otherwise the controller is busy, and we ask again
+                reached(size - (left := queue.stdout.split().count(array)))
+                if not left:
+                    return
+
+
+def _result(spec: Spec, job: Any) -> Failure | None:
+    if not job.paths.result_pickle.exists():
+        return Failure(spec.name, "its job was killed or cancelled", job.paths.stderr)
+    if job.exception():
+        return Failure(spec.name, "its job failed", job.paths.stderr)
+    return cast(Failure | None, job.result())
+
+
 def run_array(
     specs: Sequence[Spec], load: Callable[[], Corpus], out: Path, profile: dict[str, Any]
 ) -> list[Failure | None]:
@@ -64,12 +88,7 @@ def run_array(
         raise BarecError(f"The array was not submitted: {error}") from error
     array = jobs[0].job_id.split("_")[0]
     say(f"Submitted {len(jobs)} members as Slurm job {array}. They go on if this command is stopped.")
-    results: list[Failure | None] = []
-    with progress("members", len(jobs)) as reached:
-        for spec, job in zip(specs, jobs, strict=True):
-            try:
-                results.append(job.result())
-            except submitit.core.utils.UncompletedJobError:
-                results.append(Failure(spec.name, "its job was killed or cancelled", job.paths.stderr))
-            reached(len(results))
-    return results
+    _await(array, len(jobs))
+    if not all(job.paths.result_pickle.exists() for job in jobs):
+        time.sleep(15)  # a shared disk may be slow to show the last results
+    return [_result(spec, job) for spec, job in zip(specs, jobs, strict=True)]

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# Flags of the notebook cells to run as well: download, testdata, slow.
+FLAGS ?=
+
+.PHONY: run test test-slow lint lab figures benchmarks model testdata
+
+run: .venv/core  ## The main job on the bundled sample
+	$(BIN)/barec run
+
+test: .venv/all  ## Check that the export is current, then run every notebook
+	$(BIN)/python scripts/test.py $(FLAGS)
+
+test-slow: .venv/all  ## Kill loops and a real one-node Slurm (as root, with slurm-wlm and munge installed)
+	cluster/with_slurm.sh $(BIN)/python scripts/test.py slow --path nbs/checks/faults.ipynb
+
+lint: .venv/all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: .venv/all
+	$(BIN)/jupyter lab nbs/index.ipynb
+
+figures: .venv/all testdata  ## Recompute the analyses, figures and tables
+	$(BIN)/python scripts/figures.py
+
+benchmarks: .venv/all testdata  ## Time everything again; give it a quiet machine
+	$(BIN)/python scripts/figures.py benchmarks
+
+model: .venv/core testdata  ## Retrain the shipped model
+	$(BIN)/barec run --data "$(BAREC_TESTDATA)/barec-mini" --out outputs/runs/model
+	rm -rf barec/assets/model/system
+	cp -r outputs/runs/model/system barec/assets/model/system
+
+testdata:
+	@test -d "$(BAREC_TESTDATA)" || { echo "Set BAREC_TESTDATA; see data/README.md." >&2; exit 1; }
+
+.venv/core: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/all: .venv/core
+	$(BIN)/pip install -q torch==2.13.0
+	$(BIN)/pip install -q -e ".[train,morph,cluster,dev]"
+	touch $@
