@@ -6,6 +6,7 @@ __all__ = ['ESCAPES', 'Points', 'Table', 'tabulated', 'escaped', 'booktabs', 're
 # %% ../../nbs/lib/measure/39_exhibits.ipynb #eeda91a8
 import io
 import re
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -107,13 +108,16 @@ class Picture:
 @dataclass(frozen=True)
 class Exhibits:
     """Writes `out/figures/` and `out/tables/`, or nothing when `out` is empty. Files are named after the `study`, and
-    its `note` closes every caption."""
+    its `note` closes every caption and heads every figure, which may travel without one."""
 
     out: str
     study: str
     note: str = ""
 
     def figure(self, name: str, figure: Figure) -> Picture:
+        if lines := textwrap.wrap(self.note, int(26 * figure.get_figwidth())):
+            figure.set_figheight(figure.get_figheight() + 0.1 * len(lines))
+            figure.suptitle("\n".join(lines), fontsize=6, color="0.3", family=STYLE["font.family"], parse_math=False)
         if self.out:
             self._write(f"figures/{self._stem(name)}.pdf", rendered(figure, "pdf", 300))
             self._write(f"figures/{self._stem(name)}.png", rendered(figure, "png", 300))
