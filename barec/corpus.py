@@ -14,8 +14,7 @@ import numpy as np
 
 from .data.folds import document_folds
 from .data.hub import OFFICIAL_SIZES, download_corpus
-from .data.splits import BAREC_LABEL, Columns, Split, read_split, split_files
-from .data.tables import key
+from .data.splits import Columns, Split, read_split, split_files
 from .errors import BarecError, examples
 from .files import ASSETS, project_root
 from .progress import say
@@ -56,12 +55,13 @@ class Corpus:
     @property
     def caveat(self) -> str:
         """What to say beside any score on this corpus."""
-        is_barec = self.splits["validation"].label_name in map(key, BAREC_LABEL)
         official = all(
             len(split.rows) == OFFICIAL_SIZES.get(name, len(split.rows)) for name, split in self.splits.items()
         )
-        unofficial = "These are not the official BAREC splits: scores are not comparable with the leaderboard."
-        return model_labelled(self.splits.values()) or (unofficial if is_barec and not official else "")
+        unofficial = "This is not the whole official BAREC corpus: scores are not comparable with the leaderboard."
+        return model_labelled(self.splits.values()) or (
+            unofficial if self.splits["validation"].has_barec_labels and not official else ""
+        )
 
 # %% ../nbs/lib/27_corpus.ipynb #3d0d0d5c
 def _carve(train: Split, task: Task) -> dict[str, Split]:

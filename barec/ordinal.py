@@ -13,7 +13,7 @@ import polars as pl
 
 from .blending import Ensemble, Pool, nested_predictions
 from .data.scale import BAREC, MAX_LEVELS, Scale, level_numbers
-from .data.splits import BAREC_LABEL, Split
+from .data.splits import Split
 from .data.tables import Table, key
 from .errors import BarecError, examples
 from .metrics import Floats, Ints, Statistic, organisers_lines, organisers_scores, statistics
@@ -36,7 +36,7 @@ class Ordinal(Task):
     def of(cls, labelled: Sequence[Split], levels: str = "") -> Self:
         if levels:
             return cls(Scale.parse(levels))
-        if not labelled or labelled[0].label_name in map(key, BAREC_LABEL):
+        if not labelled or labelled[0].has_barec_labels:
             return cls()
         highest = 2
         for split in labelled:

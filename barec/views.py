@@ -44,7 +44,7 @@ class View:
         """This view of each row's `text`."""
         texts = table.rows["text"].to_list()
         if self.name in ANALYSED:
-            return self._morphology().view(self.name, texts)  # type: ignore[arg-type]
+            return self._morphology().view(self.name, texts)
         if self.name in ("raw", "word"):
             return raw(texts) if self.name == "raw" else word(texts)
         if self.name not in table.rows:

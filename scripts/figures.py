@@ -2,7 +2,8 @@
 
 With BAREC_TESTDATA set:  python scripts/figures.py [NOTEBOOK ...]
 
-The notebooks in nbs/analysis/ keep the outputs of their run on barec-pool, and their default parameters.
+Each notebook keeps its default parameters, and the outputs of this run (on barec-pool, where it runs on two corpora).
+`benchmarks` runs only when it is named.
 """
 
 import sys
@@ -32,10 +33,10 @@ NOTEBOOKS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 }
 
 
-def execute(notebook: Path, members: Path, data: Path, further: dict[str, Any]) -> list[Any]:
+def execute(notebook: Path, **parameters: Any) -> list[Any]:
     """The notebook's cells after a run, without the cell of parameters that papermill adds."""
-    say(f"{notebook.stem} on {data.name}")
-    parameters = {"members": str(members), "data": str(data), "out": "outputs", **further}
+    say(f"{notebook.stem} {Path(parameters.get('data', '')).name}")
+    parameters = {name: str(value) if isinstance(value, Path) else value for name, value in parameters.items()}
     with tempfile.TemporaryDirectory() as folder:
         run = papermill.execute_notebook(notebook, Path(folder) / "run.ipynb", parameters, progress_bar=False, cwd=ROOT)
     return [cell for cell in run.cells if "injected-parameters" not in cell.metadata.tags]
@@ -56,17 +57,20 @@ def store_outputs(notebook: Path, executed: list[Any]) -> None:
 
 def main(names: list[str]) -> None:
     for name in names:
-        check_choice("notebook", name, NOTEBOOKS)
+        check_choice("notebook", name, [*NOTEBOOKS, "morphoarabia", "benchmarks"])
     pool, mini = testdata("barec-pool").resolve(), testdata("barec-mini").resolve()
-    has_fleet = any((ROOT / FLEET).glob("*/manifest.json"))
-    if not has_fleet:
-        say(f"There are no members in {FLEET}, so only barec-pool is analysed.")
-    for name in names or NOTEBOOKS:
-        notebook, (on_pool, on_fleet) = ROOT / f"nbs/analysis/{name}.ipynb", NOTEBOOKS[name]
-        store_outputs(notebook, execute(notebook, pool / "members", pool, on_pool))
-        if has_fleet:
-            for cell in execute(notebook, FLEET, mini, on_fleet)[-1:]:  # the verdict, which no notebook stores
-                print(*(output.get("text", "") for output in cell.outputs), sep="", end="")
+    for name in names or [*NOTEBOOKS, "morphoarabia"]:
+        (notebook,) = ROOT.glob(f"nbs/*/{name}.ipynb")
+        if name == "benchmarks":
+            store_outputs(notebook, execute(notebook, testdata=mini.parent))
+        elif name == "morphoarabia":
+            plain, hybrid = FLEET / "minilm-reg-word-s42", FLEET / "minilm-hybrid-reg-word-s42"
+            store_outputs(notebook, execute(notebook, plain=plain, hybrid=hybrid, data=mini))
+        else:
+            on_pool, on_fleet = NOTEBOOKS[name]
+            store_outputs(notebook, execute(notebook, members=pool / "members", data=pool, out="outputs", **on_pool))
+            verdict = execute(notebook, members=FLEET, data=mini, out="outputs", **on_fleet)[-1]  # no notebook stores it
+            print(*(output.get("text", "") for output in verdict.outputs), sep="", end="")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from .tables import ROW, TABLE_SUFFIXES, Table, plain_digits, read_table
+from .tables import ROW, TABLE_SUFFIXES, Table, key, plain_digits, read_table
 from ..errors import BarecError, examples
 from ..text import raw
 
@@ -71,6 +71,10 @@ class Split(Table):
     def documents(self) -> NDArray[np.int64] | None:
         """The groups, unless every row stands alone."""
         return self.groups if self.groups.max() < len(self.rows) else None
+
+    @property
+    def has_barec_labels(self) -> bool:
+        return self.label_name in [key(name) for name in BAREC_LABEL]
 
     def take(self, rows: NDArray[np.int64], name: str) -> "Split":
         """Some rows, as a split of their own."""

@@ -38,12 +38,11 @@ def of_running_text(data: bytes, document: str) -> pl.DataFrame:
 def _paragraphs(path: Path) -> Iterator[str]:
     """Every paragraph of a Word document's body, those in tables and text boxes too."""
     import docx
-    from lxml.etree import XMLSyntaxError
 
     with open_zip(path):
         try:
             body = docx.Document(str(path)).element.body
-        except (KeyError, ValueError, XMLSyntaxError) as error:
+        except (KeyError, ValueError, SyntaxError) as error:  # the last is broken XML
             raise BarecError(f"{path} is damaged, or is not a Word document.") from error
     # Word stores a text box twice, and python-docx's own paragraphs leave out tracked insertions.
     for paragraph in body.xpath(".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"):

@@ -98,7 +98,7 @@ class Hybrid:
             )
             lexicon, features = Learned.fit(sentences, z, groups, folds >= 0), np.empty((len(texts), N_FEATURES))
             for fold in np.unique(folds):
-                held_out = [texts[row] for row in np.flatnonzero(folds == fold)]
+                held_out = [texts[row] for row in np.flatnonzero(folds == fold).tolist()]
                 features[folds == fold] = seven_features(
                     held_out, held_out, Learned.fit(sentences, z, groups, folds != fold).rate
                 )

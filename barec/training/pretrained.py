@@ -26,7 +26,7 @@ def best_device() -> torch.device:
 def has_bf16(device: torch.device) -> bool:
     """Whether the hardware computes in bf16. Emulating it is slower than plain floats."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     features = torch.cpu.get_capabilities()
     return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
