@@ -6,10 +6,11 @@ __all__ = ['app', 'Data', 'Out', 'Decoder', 'Documents', 'Gold', 'Json', 'Text',
 
 # %% ../nbs/lib/87_cli.ipynb #1520b8a5
 import json
+import math
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -38,7 +39,7 @@ app = typer.Typer(
 Data = Annotated[
     str, Option(help="A corpus folder, or hub for the official BAREC corpus. Default: the bundled sample.")
 ]
-Out = Annotated[Path | None, Option(help="The run's folder. Default: outputs/runs/RECIPE.")]
+Out = Annotated[Path | None, Option(help="The run's folder. Default: outputs/runs/RECIPE, or outputs/runs/blend.")]
 Decoder = Annotated[str, Option(help="Instead of the recipe's, such as qwk or half-prior.")]
 Documents = Annotated[bool, Option("--documents", help="Also predict each document's level, into documents/.")]
 Gold = Annotated[Path, Option(help="A labelled split of the corpus.")]
@@ -65,8 +66,8 @@ def _loader(data: str, columns: "Columns", task: str, levels: str, recipe: "Reci
     return partial(load_corpus, data, columns, task or recipe.task, levels or recipe.levels)
 
 
-def _folder(out: Path | None, recipe: "Recipe") -> Path:
-    return out or project_root() / "outputs" / "runs" / recipe.name
+def _folder(out: Path | None, name: str) -> Path:
+    return out or project_root() / "outputs" / "runs" / name
 
 
 def _announce(metrics: dict[str, Any], out: Path) -> None:
@@ -101,7 +102,7 @@ def run(
     from barec.pipeline.recipe import load_recipe
 
     chosen = load_recipe(recipe, backbone).with_decoder(decoder)
-    load, out = _loader(data, _columns(text, label, group, id_), task, levels, chosen), _folder(out, chosen)
+    load, out = _loader(data, _columns(text, label, group, id_), task, levels, chosen), _folder(out, chosen.name)
     if dry_run:
         print(fleet.describe_plan(chosen.members, load(), out))
     else:
@@ -130,7 +131,7 @@ def blend(
     from barec.store import find_members
 
     chosen = (load_recipe(recipe) if recipe else Recipe("blend")).with_decoder(decoder)
-    load, out = _loader(data, _columns(text, label, group, id_), task, levels, chosen), _folder(out, chosen)
+    load, out = _loader(data, _columns(text, label, group, id_), task, levels, chosen), _folder(out, "blend")
     _announce(pipeline.blend(find_members([*members, *(more or [])]), load(), chosen, out, documents), out)
 
 
@@ -215,13 +216,18 @@ def compare(
     found = bootstrap.compare(
         kind.statistics()[kind.headline], first.gold, first.predicted, second.predicted, first.groups
     )
+    verdict, fixed = found.verdict(), (found.a, found.b)
+    official = [kind.scores(each.gold, each.predicted)[kind.headline] for each in (first, second)]
+    found = replace(found, a=official[0], b=official[1], delta=official[1] - official[0])
+    if not all(map(math.isclose, fixed, official)):
+        say(f"Some levels are absent. The interval is for the fixed scale: A {fixed[0]:.2%}, B {fixed[1]:.2%}.")
     if as_json:
-        print(json.dumps(asdict(found) | {"verdict": found.verdict()}))
+        print(json.dumps(asdict(found) | {"verdict": verdict}))
         return
     print(f"A: {kind.headline.upper()} {100 * found.a:.2f}  {a}\nB: {kind.headline.upper()} {100 * found.b:.2f}  {b}")
     interval = f"95% interval {100 * found.low:+.2f} to {100 * found.high:+.2f}"
     print(f"B - A: {100 * found.delta:+.2f}, {interval}, p = {found.p:.2g}")
-    print(f"(paired bootstrap by {found.unit}, {found.resamples:,} resamples, seed {found.seed})\n{found.verdict()}")
+    print(f"(paired bootstrap by {found.unit}, {found.resamples:,} resamples, seed {found.seed})\n{verdict}")
 
 # %% ../nbs/lib/87_cli.ipynb #c7324605
 @app.command()

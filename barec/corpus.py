@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from .data.folds import document_folds
 from .data.hub import OFFICIAL_SIZES, download_corpus
 from .data.splits import Columns, Split, read_split, split_files
+from .data.tables import TABLE_SUFFIXES
 from .errors import BarecError, examples
 from .files import ASSETS, project_root
 from .progress import say
@@ -28,6 +30,11 @@ def model_labelled(splits: Iterable[Split]) -> str:
     if any("annotator" in split.rows and (split.rows["annotator"] == "model").all() for split in splits):
         return "These sentences are model-labelled: scores on them say nothing about real text."
     return ""
+
+
+def _share_in(train: Split, split: Split) -> float:
+    """How many of a split's sentences are also in `train`, whatever their IDs. In BAREC it is a few in a hundred."""
+    return float(split.sentences.is_in(train.sentences.implode()).sum() / len(split.sentences))
 
 
 @dataclass(frozen=True)
@@ -59,9 +66,14 @@ class Corpus:
             len(split.rows) == OFFICIAL_SIZES.get(name, len(split.rows)) for name, split in self.splits.items()
         )
         unofficial = "This is not the whole official BAREC corpus: scores are not comparable with the leaderboard."
-        return model_labelled(self.splits.values()) or (
-            unofficial if self.splits["validation"].has_barec_labels and not official else ""
-        )
+        notes = [
+            model_labelled(self.splits.values())
+            or unofficial * (self.splits["validation"].has_barec_labels and not official)
+        ]
+        for name, split in self.scored.items():
+            if "train" in self.splits and (share := _share_in(self.splits["train"], split)) > 0.2:
+                notes.append(f"{share:.0%} of the {name} sentences are also in train, which flatters its scores.")
+        return " ".join(notes).strip()
 
 # %% ../nbs/lib/27_corpus.ipynb #3d0d0d5c
 def _carve(train: Split, task: Task) -> dict[str, Split]:
@@ -80,6 +92,12 @@ def _check_disjoint(splits: dict[str, Split]) -> None:
                 f"{second.source} repeats rows of {first.source}, with the same ID and text: "
                 f"{examples(second.rows['id'].filter(shared))}. Scores on them would leak; remove them from one file."
             )
+        # IDs that only count the rows say nothing of identity, so there the texts must speak.
+        is_counted = (second.rows["id"] == pl.int_range(1, len(second.rows) + 1, eager=True).cast(pl.String)).all()
+        if first.name == "train" and is_counted and (share := _share_in(first, second)) > 0.9:
+            raise BarecError(
+                f"{share:.0%} of the sentences of {second.source} are in {first.source}, so its scores would leak."
+            )
 
 
 def load_corpus(
@@ -90,6 +108,11 @@ def load_corpus(
     files = split_files(folder)
     if not files.keys() & {"train", "validation"}:
         raise BarecError(f"{folder} has no train or validation file (.csv, .tsv, .xlsx, .parquet or .jsonl).")
+    used = sum(files.values(), [])
+    if unused := [
+        path.name for path in sorted(folder.iterdir()) if path.suffix.lower() in TABLE_SUFFIXES and path not in used
+    ]:
+        say(f"Not read, because only train, validation, test and blind are: {examples(unused)}.")
     splits = {name: read_split(name, paths, columns or Columns()) for name, paths in files.items()}
     task = task_kind(kind).of([splits[name] for name in ("train", "validation") if name in splits], levels)
     for split in splits.values():

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from .tables import ROW, TABLE_SUFFIXES, Table, key, plain_digits, read_table
 from ..errors import BarecError, examples
+from ..progress import say
 from ..text import raw
 
 SPLITS = ("train", "validation", "test", "blind")
@@ -76,6 +77,11 @@ class Split(Table):
     def has_barec_labels(self) -> bool:
         return self.label_name in [key(name) for name in BAREC_LABEL]
 
+    @cached_property
+    def sentences(self) -> pl.Series:
+        """The distinct texts."""
+        return pl.Series(raw(self.rows["text"].to_list())).unique()
+
     def take(self, rows: NDArray[np.int64], name: str) -> "Split":
         """Some rows, as a split of their own."""
         return Split(self.source, self.rows[rows], name, self.label_name)
@@ -113,6 +119,8 @@ def read_split(name: str, paths: Sequence[Path], columns: Columns, needs_text: b
     unlabelled = name in ("test", "blind")
     found = column("id", columns.id)
     ids = table.ids(found) if found else pl.int_range(1, len(table.rows) + 1, eager=True).cast(pl.String)
+    if not found and table.rows[ROW][-1] - table.rows[ROW][0] >= len(ids):
+        say(f"{table.source} has no IDs, so its rows are numbered from 1 with the blank ones left out.")
     found = column("text", needs_text)
     rows = {ROW: table.rows[ROW], "id": ids, "text": table.texts(found) if found else ids.clear(len(ids)).fill_null("")}
     if found and needs_text and not unlabelled:
@@ -127,6 +135,8 @@ def read_split(name: str, paths: Sequence[Path], columns: Columns, needs_text: b
         label = None
     if label:
         rows["label"] = table.texts(label)
+    elif name == "test":
+        say(f"{table.source} has no labels in {' or '.join(names['label'])}, so it is predicted but not measured.")
     rows |= {extra: table.texts(extra) for extra in ("domain", "annotator") if extra in table.rows}
     rows |= {f"released-{view}": table.texts(view) for view in RELEASED_VIEWS if view in table.rows}
     return Split(table.source, pl.DataFrame(rows), name, label)

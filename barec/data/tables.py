@@ -54,7 +54,12 @@ class Table:
 
     def find(self, names: Iterable[str]) -> str | None:
         """The first of these columns that the table has."""
-        return next((key(name) for name in names if key(name) in self.rows), None)
+        column = next((key(name) for name in names if key(name) in self.rows), None)
+        if column and self.rows[column].dtype.is_nested():
+            raise BarecError(
+                f"{self.source}: the column {column} holds lists or records, where one value a row is needed."
+            )
+        return column
 
     def need(self, names: Sequence[str], advice: str = "") -> str:
         """The same, or an error."""
@@ -103,6 +108,11 @@ def open_text(data: bytes, source: str) -> io.TextIOWrapper:
     match = from_bytes(data, steps=1, chunk_size=1, threshold=10, cp_isolation=["utf_8", "utf_16", "cp1256"]).best()
     if match is None:
         raise BarecError(f"{source} is not text in UTF-8, UTF-16 or Windows-1256.")
+    if match.encoding == "cp1256":  # which accepts any bytes, and so would garble UTF-8 that has one of them wrong
+        lenient = data.decode("utf-8", "replace")
+        if len(data) - len(lenient) > lenient.count("\ufffd") > 0:
+            line = lenient.count("\n", 0, lenient.index("\ufffd")) + 1
+            raise BarecError(f"{source}, line {line}: this UTF-8 file has a broken character. Type that line again.")
     return io.TextIOWrapper(io.BytesIO(data), "utf_8_sig" if match.encoding == "utf_8" else match.encoding, newline="")
 
 
@@ -122,8 +132,10 @@ def open_zip(path: Path) -> Iterator[zipfile.ZipFile]:
 
 def _header(top: Sequence[Sequence[str | None]], known: Collection[str]) -> tuple[tuple[int, int], int]:
     """How good the best header among these rows is, and its index."""
-    keys = [{key(cell) for cell in row if cell} - {""} for row in top] or [set()]
-    merits = [(len(row.intersection(known)), len(row) if row.intersection(known) else bool(row)) for row in keys]
+    merits = []
+    for row in top or [[]]:
+        found = len({key(cell) for cell in row if cell}.intersection(known))
+        merits.append((found, len(row) if found else any(row)))
     return max(merits), merits.index(max(merits))
 
 
@@ -222,7 +234,13 @@ def _read_workbook(path: Path, known: Collection[str]) -> Table:
         ]
     except fastexcel.FastExcelError as error:
         raise BarecError(f"{path} is damaged, or is not an Excel workbook.") from error
-    cells = max(sheets, key=lambda sheet: _header(sheet.head(HEADER_WITHIN).rows(), known)[0])
+    found = [_header(sheet.head(HEADER_WITHIN).rows(), known)[0][0] for sheet in sheets]
+    if max(found) and found.count(max(found)) > 1:
+        alike = [name for name, count in zip(book.sheet_names, found, strict=True) if count == max(found)]
+        raise BarecError(
+            f"{path} has such a table on several sheets: {examples(alike)}. Save each as a file of its own."
+        )
+    cells = sheets[found.index(max(found))]
     header = _header(cells.head(HEADER_WITHIN).rows(), known)[1]
     names = cells.row(header) if len(cells) else ()
     return _table(str(path), names, cells[header + 1 :], range(header + 2, len(cells) + 1))

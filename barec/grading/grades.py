@@ -12,9 +12,9 @@ from typing import Any
 import polars as pl
 
 from ..data.scale import Scale
+from ..errors import BarecError
 from .grader import Grade, Grader, shipped_grader
-from .reading import of_file, of_sentences
-from .sentences import sentences
+from .reading import of_file, of_sentences, of_string, together
 from .summaries import Summaries
 from .writing import as_html
 
@@ -41,10 +41,12 @@ class Grades(list[Grade]):
 
 def _rows(texts: Texts) -> pl.DataFrame:
     if isinstance(texts, str):
-        return of_sentences(sentences([texts]), "text")
+        return of_string(texts)
     items: list[Any] = [texts] if isinstance(texts, os.PathLike) else list(texts)
     if items and all(isinstance(item, os.PathLike) for item in items):
-        return pl.concat(map(of_file, items), how="diagonal")
+        return together([(str(item), of_file(item)) for item in items])
+    if hasattr(texts, "columns") or not all(isinstance(item, str | float | None) for item in items):
+        raise BarecError("barec.grade takes a string, a list or column of strings, or Paths.")
     return of_sentences(items, "text")
 
 

@@ -82,8 +82,7 @@ def as_table(grades: Iterable[Record], scale: Scale) -> Iterator[str]:
 
 # %% ../../nbs/lib/grading/84_writing.ipynb #7c1457e1
 def _shade(share: float) -> str:
-    lightness = 97 - 70 * share**1.5
-    return f"background: hsl({50 - 40 * share:.0f} 85% {lightness:.0f}%); color: {'#fff' if lightness < 46 else '#111'}"
+    return f"background: hsl({55 - 50 * share:.0f} 90% {96 - 38 * share:.0f}%); color: #111"
 
 
 def as_html(grades: Iterable[Record], scale: Scale, whole_page: bool = True) -> Iterator[str]:

@@ -68,9 +68,6 @@ class Checkpoint(Spec):
             raise BarecError(f"Say which view of the text {source} was trained on, such as raw or word.")
         return {"name": short_name(source), "tokenizer": source, **CHECKPOINTS.get(source, {})}
 
-    def provenance(self) -> str:
-        return self.trained_on
-
     def pretrained(self, folder: Path | None = None) -> tuple[Any, Any]:
         """The model and tokenizer, from our copy if there is one."""
         require("train", "torch", "transformers")
@@ -85,7 +82,7 @@ class Checkpoint(Spec):
         model, tokenizer = self.pretrained()  # our own copy, so that the member outlives changes on the hub
         model.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
-        return {}
+        return {"provenance": self.trained_on}
 
     def load(self, task: Task, folder: Path | None) -> Scorer:
         model, tokenizer = self.pretrained(folder)

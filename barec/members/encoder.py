@@ -4,7 +4,6 @@
 __all__ = ['LOSSES', 'Encoder']
 
 # %% ../../nbs/lib/members/63_encoder.ipynb #32e36482
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,8 +15,9 @@ import polars as pl
 from ..data.splits import Split
 from ..data.tables import Table
 from ..errors import BarecError, check_choice, require
+from ..files import content_hash
 from .backbones import BACKBONES, backbone_settings
-from .checkpoint import CHECKPOINTS
+from .checkpoint import CHECKPOINTS, Checkpoint
 from .hybrid import N_FEATURES, Hybrid
 from .spec import Scorer, Spec, Watch, short_name
 from ..options import typed
@@ -71,17 +71,10 @@ class Encoder(Spec, Training):
 
     def inputs(self) -> dict[str, str]:
         if not self.lexicon:
-            return self.views() | ({"lexicon": "learned from train"} if self.features else {})
+            return super().inputs() | ({"lexicon": "learned from train"} if self.features else {})
         if not Path(self.lexicon).is_file():
             raise BarecError(f"There is no lexicon file {self.lexicon}.")
-        return self.views() | {
-            "lexicon": f"SAMER, sha256 {hashlib.sha256(Path(self.lexicon).read_bytes()).hexdigest()}"
-        }
-
-    def provenance(self) -> str:
-        if self.source in CHECKPOINTS:
-            return f"Fine-tuned from {self.source}. {CHECKPOINTS[self.source]['trained_on']}"
-        return ""
+        return super().inputs() | {"lexicon": f"SAMER {content_hash(Path(self.lexicon))}"}
 
     def fit(self, task: Task, train: Split, folder: Path, checkpoint: Path, watch: Watch | None) -> dict[str, Any]:
         require("train", "torch", "transformers")
@@ -95,9 +88,13 @@ class Encoder(Spec, Training):
             hybrid.save(folder / "hybrid.npz")
         model = FineTuned.start(self.source, objective, self, N_FEATURES * self.features)
         curve, truncated = model.fit(texts, targets, objective, features, checkpoint=checkpoint, watch=watch)
+        facts = {"truncated": truncated, "steps": curve[-1][0], "device": model.network.head.weight.device.type}
+        if "Classification" in str(model.network.backbone.config.architectures):
+            known = CHECKPOINTS.get(self.source, {}).get("trained_on", Checkpoint.trained_on)
+            facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned. {known}"
         model.save(folder)
         (folder / "counts.json").write_text(json.dumps(counts))
-        return {"truncated": truncated, "steps": curve[-1][0], "device": model.network.head.weight.device.type}
+        return facts
 
     def load(self, task: Task, folder: Path) -> Scorer:
         require("train", "torch", "transformers")

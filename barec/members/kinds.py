@@ -12,6 +12,7 @@ from .checkpoint import Checkpoint
 from .classical import Classical
 from .encoder import Encoder
 from .spec import Scorer, Spec
+from ..options import build
 from ..store import Member
 from ..task import Task
 
@@ -19,18 +20,21 @@ from ..task import Task
 MEMBER_KINDS: dict[str, type[Spec]] = {spec.kind: spec for spec in (Classical, Encoder, Checkpoint)}
 
 
-def spec_of(settings: Mapping[str, Any]) -> Spec:
-    """The spec that these settings describe. Its `kind` is `encoder` unless they say otherwise."""
+def spec_of(settings: Mapping[str, Any], stored: bool = False) -> Spec:
+    """The spec that these settings describe. Its `kind` is `encoder` unless they say otherwise.
+
+    A manifest's `stored` settings are complete, and are taken as they are wherever the member now lies.
+    """
     settings = dict(settings)
     check_choice("kind of member", kind := str(settings.pop("kind", "encoder")), MEMBER_KINDS)
-    return MEMBER_KINDS[kind].of(settings)
+    return build(MEMBER_KINDS[kind], settings) if stored else MEMBER_KINDS[kind].of(settings)
 
 # %% ../../nbs/lib/members/65_kinds.ipynb #2e302c68
 def load_scorer(member: Member, task: Task) -> Scorer:
     """A stored member's model."""
     if not (member.manifest and member.has_model):
         raise BarecError(f"Member {member.name} has scores but no model, so it cannot score new text.")
-    spec = spec_of(member.manifest.settings)
+    spec = spec_of(member.manifest.settings, stored=True)
     for role, now in spec.views().items():
         if now != (then := member.manifest.inputs[role]):
             raise BarecError(f"Member {member.name} was trained on the view {then}, but here that view is {now}.")

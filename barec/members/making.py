@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import metadata
+from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -22,7 +23,7 @@ from ..errors import BarecError
 from .kinds import load_scorer, spec_of
 from .spec import Spec, Watch
 from ..progress import say
-from ..store import Manifest, Member, pack_rows, write_scores
+from ..store import Manifest, Member, pack_rows, unpack_rows, write_scores
 
 # %% ../../nbs/lib/members/66_making.ipynb #d04b8ab3
 def training_rows(corpus: Corpus) -> Split:
@@ -35,11 +36,7 @@ def training_rows(corpus: Corpus) -> Split:
 def _intended(spec: Spec, corpus: Corpus) -> Manifest:
     """The manifest of a member that has just been trained and has scored nothing."""
     manifest = Manifest(
-        task=corpus.task.kind,
-        levels=corpus.task.levels,
-        settings=spec.settings(),
-        inputs=spec.inputs(),
-        provenance=spec.provenance(),
+        task=corpus.task.kind, levels=corpus.task.levels, settings=spec.settings(), inputs=spec.inputs()
     )
     if not spec.learns:
         return manifest
@@ -48,13 +45,22 @@ def _intended(spec: Spec, corpus: Corpus) -> Manifest:
     labels = corpus.task.prediction_columns(corpus.task.targets(train))
     learned = train.rows.select("group", pl.selectors.by_name(spec.view, require_all=False), **labels)
     fingerprint = hashlib.sha256(hashes.tobytes() + learned.write_csv().encode()).hexdigest()
-    return replace(manifest, training={"fingerprint": fingerprint, "rows": len(hashes)}, fitted_on=pack_rows(hashes))
+    manifest = replace(manifest, training={"fingerprint": fingerprint, "rows": len(hashes)})
+    # To start from another member's model is to have seen that member's rows too.
+    if (folder := spec.local_model()) and folder.name == "model" and (parent := Member.open(folder.parent).manifest):
+        hashes = np.concatenate([hashes, unpack_rows(parent.fitted_on)])
+        manifest = replace(manifest, provenance=parent.provenance)
+    return replace(manifest, fitted_on=pack_rows(hashes))
 
 
 def _changes(stored: Manifest, intended: Manifest) -> list[str]:
     """What differs, by name. A setting that did not exist when the member was stored has its default."""
-    before, after = spec_of(stored.settings).settings() | stored.inputs, intended.settings | intended.inputs
-    changes = [name for name in after if before.get(name) != after[name]]
+    before, after = (
+        spec_of(stored.settings, stored=True).settings() | stored.inputs,
+        intended.settings | intended.inputs,
+    )
+    # A database counts by its content, which is in the view's identity, and not by its path.
+    changes = [name for name in after if before.get(name) != after[name] and name != "database"]
     changes += ["levels"] * (stored.levels != intended.levels)
     return changes + ["training rows"] * (stored.training.get("fingerprint") != intended.training.get("fingerprint"))
 
@@ -74,6 +80,9 @@ def _unscored(member: Member, corpus: Corpus) -> list[Split]:
 class Plan:
     action: Literal["train", "score", "keep"]
     reason: str
+
+    def line(self, spec: Spec) -> str:
+        return f"{spec.name}: {'fetch' if self.action == 'train' and not spec.learns else self.action} ({self.reason})"
 
 
 def plan_member(spec: Spec, corpus: Corpus, folder: Path) -> Plan:
@@ -132,6 +141,8 @@ def _train(spec: Spec, corpus: Corpus, work: Path, watch: Watch | None) -> Path:
         files.remove(work)
         intended.save(work)
     if Member.open(draft).manifest is None:
+        for split in corpus.scored.values():  # a leak is found before the training, not after it
+            Member(work, intended).check_unseen(split)
         files.remove(draft)
         (draft / "model").mkdir(parents=True)
         start, rows = time.monotonic(), training_rows(corpus) if spec.learns else corpus.splits["validation"]
@@ -139,8 +150,25 @@ def _train(spec: Spec, corpus: Corpus, work: Path, watch: Watch | None) -> Path:
         if facts.get("truncated"):
             say(f"{facts['truncated']:,} of {len(rows.rows):,} train rows were cut to max_length tokens.")
         facts |= {"seconds": round(time.monotonic() - start, 1), "versions": _versions()}
-        replace(intended, training=intended.training | facts).save(draft)
+        provenance = facts.pop("provenance", intended.provenance)
+        replace(intended, provenance=provenance, training=intended.training | facts).save(draft)
     return draft
+
+# %% ../../nbs/lib/members/66_making.ipynb #4614ae9c
+def _shelved(spec: Spec, corpus: Corpus, shelf: Path) -> Path | None:
+    intended = _intended(spec, corpus)
+    for member in map(Member.open, sorted(shelf.glob("[0-9]*"))):
+        if member.manifest and member.has_model and not _changes(member.manifest, intended):
+            say(f"Taken back from {member.folder}, so there is nothing to train.")
+            return member.folder
+    return None
+
+
+def _shelve(folder: Path, shelf: Path) -> None:
+    shelf.mkdir(parents=True, exist_ok=True)
+    place = next(shelf / str(number) for number in count(1) if not (shelf / str(number)).exists())
+    folder.rename(place)
+    say(f"The member that it replaces is kept in {place}; delete that to free the space.")
 
 
 def make_member(spec: Spec, corpus: Corpus, out: Path, watch: Watch | None = None) -> Member:
@@ -148,9 +176,12 @@ def make_member(spec: Spec, corpus: Corpus, out: Path, watch: Watch | None = Non
     folder, work = out / "members" / spec.name, out / ".work" / spec.name
     with files.locked(work, folder):
         plan = plan_member(spec, corpus, folder)
-        say(f"{spec.name}: {plan.action} ({plan.reason})")
+        say(plan.line(spec))
         if plan.action == "train":
-            draft = add_scores(_train(spec, corpus, work, watch), corpus).folder
+            shelf = out / "replaced" / spec.name
+            draft = add_scores(_shelved(spec, corpus, shelf) or _train(spec, corpus, work, watch), corpus).folder
+            if (folder / "manifest.json").exists():
+                _shelve(folder, shelf)
             folder.parent.mkdir(exist_ok=True)
             files.replace(draft, folder)
             files.remove(work)

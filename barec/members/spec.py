@@ -7,7 +7,7 @@ __all__ = ['Scorer', 'Watch', 'short_name', 'Spec']
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -16,6 +16,7 @@ import polars as pl
 from ..data.splits import Split
 from ..data.tables import Table
 from ..errors import BarecError
+from ..files import content_hash
 from ..options import build
 from ..task import Task
 from ..views import View
@@ -49,7 +50,10 @@ class Spec(ABC):
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         """A spec from the settings that a user gave."""
-        return build(cls, {**cls.defaults(given), **given})
+        spec = build(cls, {**cls.defaults(given), **given})
+        if spec.database and Path(spec.database).is_file():  # a saved system must find it from any folder
+            return replace(spec, database=str(Path(spec.database).resolve()))
+        return spec
 
     @classmethod
     @abstractmethod
@@ -68,17 +72,21 @@ class Spec(ABC):
         """The identity of each form of the text that the model reads."""
         return {"view": self.text_view.identity()}
 
+    def local_model(self) -> Path | None:
+        """The folder that the member's weights start from, unless they come from the hub or from nowhere."""
+        source = getattr(self, "source", "")
+        return Path(source) if source and Path(source).is_dir() else None
+
     def inputs(self) -> dict[str, str]:
         """The identity of whatever the settings merely point to."""
-        return self.views()
-
-    def provenance(self) -> str:
-        """What is known of labelled rows that the model saw before it came to us; "" if it saw none."""
-        return ""
+        return self.views() | ({"weights": content_hash(folder)} if (folder := self.local_model()) else {})
 
     @abstractmethod
     def fit(self, task: Task, train: Split, folder: Path, checkpoint: Path, watch: Watch | None) -> dict[str, Any]:
-        """Leave a model in the empty `folder`, and return any facts worth recording."""
+        """Leave a model in the empty `folder`, and return any facts worth recording.
+
+        If the model had already learned from labelled rows, the fact `provenance` says what is known of those.
+        """
 
     @abstractmethod
     def load(self, task: Task, folder: Path) -> Scorer:

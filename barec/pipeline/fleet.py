@@ -19,11 +19,11 @@ from ..progress import say
 # %% ../../nbs/lib/pipeline/71_fleet.ipynb #60039d1d
 def describe_plan(specs: Sequence[Spec], corpus: Corpus, out: Path) -> str:
     """What a run would do, seat by seat."""
-    plans = {spec.name: plan_member(spec, corpus, out / "members" / spec.name) for spec in specs}
+    plans = {spec.name: plan_member(spec, corpus, out / "members" / spec.name).line(spec) for spec in specs}
     seats, runs = seats_of(plans), sum(spec.learns for spec in specs)
     lines = []
     for seat, names in seats.items():
-        lines += [seat, *(f"    {name}: {plans[name].action} ({plans[name].reason})" for name in names)]
+        lines += [seat, *(f"    {plans[name]}" for name in names)]
     return "\n".join([*lines, f"{len(seats)} seats from {runs} runs and {len(specs) - runs} checkpoints"])
 
 # %% ../../nbs/lib/pipeline/71_fleet.ipynb #6e79d987

@@ -17,12 +17,15 @@ from ..members.encoder import Encoder
 from ..members.kinds import spec_of
 from ..members.spec import Spec, short_name
 from ..options import build
+from ..progress import say
 
 RECIPES = ASSETS.parent / "recipes"
 
 # %% ../../nbs/lib/pipeline/70_recipe.ipynb #64409373
 def combinations(entry: dict[str, Any]) -> list[dict[str, Any]]:
     """The settings of each member that an entry stands for."""
+    if not isinstance(entry, dict) or [] in entry.values():
+        raise BarecError(f"A [[member]] is a table of settings, none of them an empty list, unlike {entry!r}.")
     axes = [value if isinstance(value, list) else [value] for value in entry.values()]
     return [dict(zip(entry, values, strict=True)) for values in product(*axes)]
 
@@ -81,6 +84,8 @@ def load_recipe(recipe: str | Path, backbone: str = "") -> Recipe:
         file = build(_File, content | {"levels": str(content.get("levels", ""))})
         settings = [given for entry in file.member for given in combinations(entry)]
         members = tuple(_standing_in(spec_of(given), given, backbone) for given in settings)
+        if backbone and not any(isinstance(spec, Encoder) for spec in members):
+            say(f"The recipe {path.stem} has no fine-tuned seat, so the backbone {backbone} is not used.")
         names = [spec.name.casefold() for spec in members]
         if repeated := sorted({name for name in names if names.count(name) > 1}):
             raise BarecError(f"More than one member is named {examples(repeated)}. Give each entry a name.")

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from ..corpus import Corpus
-from ..errors import BarecError
+from ..errors import BarecError, examples
 from ..measure.bootstrap import interval
 from ..progress import say
 from ..store import Member
@@ -102,6 +102,8 @@ def _measure_split(results: Results, name: str) -> dict[str, Any]:
         "domains": {domain: estimate(predicted, rows) | {"rows": int(rows.sum())} for domain, rows in domains()},
     }
     if name == "validation":
+        if useless := [member for member, found in measured["members"].items() if found["value"] <= 0]:
+            say(f"No better than chance on validation, so better left out: {examples(useless)}.")
         try:
             measured["nested"] = estimate(task.nested(results.ensemble, results.pools[name], gold, split.documents))
         except BarecError as error:

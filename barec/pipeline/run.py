@@ -20,6 +20,7 @@ from .results import Results, estimates, measure
 from .slurm import load_profile, run_array
 from .submission import DOCUMENT_ID, document_ids, predictions_csv, sha256, submission_zip
 from .system import save_system
+from ..progress import say
 from ..store import Member
 
 OUTPUTS = ("predictions", "prediction.zip", "documents", "system", "report.html", "metrics.json")
@@ -30,12 +31,16 @@ def _submission(csvs: dict[str, bytes]) -> dict[str, bytes]:
     return files | ({"prediction.zip": submission_zip(csvs["blind"])} if "blind" in csvs else {})
 
 
+def _check_documents(corpus: Corpus) -> None:
+    for split in corpus.scored.values():
+        if split.documents is None:
+            raise BarecError(f"{split.source} has no documents. Name their column with --group.")
+
+
 def _documents(results: Results) -> tuple[dict[str, bytes], dict[str, Any]]:
     """The files and scores of the document task."""
     corpus, ensemble = results.corpus, results.ensemble
-    for name in results.pools:
-        if corpus.splits[name].documents is None:
-            raise BarecError(f"{corpus.splits[name].source} has no documents. Name their column with --group.")
+    _check_documents(corpus)
     ids = {name: document_ids(corpus.splits[name]) for name in results.pools}
     blends = {name: (ensemble.score(pool), ensemble.probabilities(pool)) for name, pool in results.pools.items()}
     decoder = DocumentDecoder().fit(*blends["validation"], corpus.targets("validation"), ids["validation"])
@@ -83,7 +88,8 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
         remove(out / "documents")
     if all(member.has_model for member in results.seated):
         save_system(out / "system", results.seated, results.ensemble, corpus)
-    else:
+    elif (out / "system").exists():
+        say(f"{out / 'system'} was an earlier blend's, and is removed: not every member of this one has a model.")
         remove(out / "system")
     write_json(out / "metrics.json", metrics)
     return metrics
@@ -106,7 +112,10 @@ def run(
     corpus, profile = load(), load_profile(slurm) if slurm else None
     if not recipe.members:
         raise BarecError(f"The recipe {recipe.name} has no [[member]].")
-    corpus.task.ensemble(recipe.blending.options(), corpus.counts)  # a misspelt decoder is found before the training
+    # What would stop the blend is found before the training.
+    corpus.task.ensemble(recipe.blending.options(), corpus.counts)
+    if documents:
+        _check_documents(corpus)
     with locked(out / ".work" / "-run", out):
         _claim(out)
         folders = {spec.name: out / "members" / spec.name for spec in recipe.members}

@@ -45,8 +45,10 @@ def sha256(content: bytes) -> str:
 # %% ../../nbs/lib/pipeline/73_submission.ipynb #90ca43ae
 def document_ids(split: Split) -> Any:
     """The ID of each row's document, as a submission names it."""
-    documents = barec_documents(split.rows["id"])
-    return (split.rows["group"] if documents is None else documents).to_numpy().astype(str)
+    groups, documents = split.rows["group"], barec_documents(split.rows["id"])
+    if documents is not None and documents.n_unique() == groups.n_unique():  # BAREC's own column holds file names
+        groups = documents
+    return groups.to_numpy().astype(str)
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,9 @@ def read_predictions(path: Path, task: Task, gold: Split) -> Judged:
     id_column = table.need([*ID, DOCUMENT_ID])
     ids, predicted = table.ids(id_column), task.targets(table, table.need(PREDICTION))
     wanted, targets, groups = gold.rows["id"], task.targets(gold), gold.documents
-    if of_documents := table.find(ID) is None:
+    of_documents = table.find(ID) is None
+    gold_is_documents = groups is None and wanted.is_in(ids.implode()).any()
+    if of_documents and not gold_is_documents:
         documents, targets = document_levels(targets, document_ids(gold))
         wanted, groups = pl.Series(documents.tolist()), None
     missing, extra = wanted.filter(~wanted.is_in(ids.implode())), ids.filter(~ids.is_in(wanted.implode()))
