@@ -69,7 +69,9 @@ def main(names: list[str]) -> None:
         else:
             on_pool, on_fleet = NOTEBOOKS[name]
             store_outputs(notebook, execute(notebook, members=pool / "members", data=pool, out="outputs", **on_pool))
-            verdict = execute(notebook, members=FLEET, data=mini, out="outputs", **on_fleet)[-1]  # no notebook stores it
+            verdict = execute(notebook, members=FLEET, data=mini, out="outputs", **on_fleet)[
+                -1
+            ]  # no notebook stores it
             print(*(output.get("text", "") for output in verdict.outputs), sep="", end="")
 
 

@@ -1,4 +1,7 @@
-"""Check the GPU training path against the CPU's, on tiny models. Needs only torch, transformers, peft and numpy."""
+"""Check GPU training against the CPU's, on tiny models. Needs only torch, transformers, peft and numpy.
+
+Run it with and without BAREC_CUDA_GRAPHS=1.
+"""
 
 from unittest.mock import patch
 
@@ -35,14 +38,19 @@ cases = [("bert", loss, {}) for loss in ("ce", "soft", "focal", "corn", "softqwk
 cases += [(family, "reg", {}) for family in (*PACKABLE, "deberta-v2")]
 cases += [("bert", "reg", {"pooling": "mean-max"}), ("llama", "reg", {"lora_rank": 4})]
 for family, loss, changes in cases:
-    # Without dropout and bf16, graphed steps on the GPU must follow plain ones on the CPU.
+    # Without dropout and bf16, the GPU must follow the CPU.
     exact = Training(epochs=2, lr=3e-4, dropout=False, **changes)
-    with patch("barec.training.loop.has_bf16", lambda _: False), patch("barec.training.finetune.has_bf16", lambda _: False):
+    with (
+        patch("barec.training.loop.has_bf16", lambda _: False),
+        patch("barec.training.finetune.has_bf16", lambda _: False),
+    ):
         on_gpu = scores(family, loss, exact)
         with patch("barec.training.finetune.best_device", lambda: torch.device("cpu")):
             gap = np.abs(on_gpu - scores(family, loss, exact)).max()
     learned = np.corrcoef(scores(family, loss, Training(epochs=5, lr=5e-3, **changes)), new_levels)[0, 1]
-    print(f"{family} {loss} {changes}: {gap:.1e} from the CPU; correlation {learned:.2f} under the defaults", flush=True)
+    print(
+        f"{family} {loss} {changes}: {gap:.1e} from the CPU; correlation {learned:.2f} under the defaults", flush=True
+    )
     assert gap < 0.01 and learned > 0.7
 
 settings, checkpoint = Training(epochs=3, lr=1e-3), scratch() / "checkpoint.pt"

@@ -57,7 +57,9 @@ def run_notebooks(path: Path, flags: list[str]) -> tuple[int, int]:
     # The notebooks already run side by side, one for each core.
     environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "1"}
     started, lines = 0, []
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as test:
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as test:
         for line in test.stdout:
             started += line.count("Starting /")
             lines.append(line)

@@ -50,9 +50,7 @@ def classifier_outputs(model: Any, tokenizer: Any, texts: Sequence[str], max_len
     return outputs_by_length(run, sentences, device), truncated
 
 # %% ../../nbs/lib/training/57_finetune.ipynb #044671ec
-def _load_backbone(source: str, settings: Training) -> Any:
-    # Under LoRA the backbone stays fixed, so it can be held in half the memory.
-    half = settings.lora_rank and torch.cuda.is_available() and has_bf16(best_device())
+def _load_backbone(source: str, settings: Training, half: bool = False) -> Any:
     backbone = load_model(source, dtype=torch.bfloat16 if half else torch.float32)
     config = backbone.config
     if settings.layers > config.num_hidden_layers:
@@ -78,7 +76,8 @@ class FineTuned:
     def start(cls, source: str, objective: Objective, settings: Training, n_features: int = 0) -> "FineTuned":
         """A pretrained backbone under a new head."""
         torch.manual_seed(settings.seed)
-        backbone = _load_backbone(source, settings)
+        # Under LoRA the backbone stays fixed, so it can be held in half the memory.
+        backbone = _load_backbone(source, settings, half=settings.lora_rank > 0 and has_bf16(best_device()))
         backbone.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
         if rank := settings.lora_rank:
             require("train", "peft")

@@ -67,7 +67,7 @@ class Learner:
             {"params": [w for w in self.weights.values() if w.ndim > 1], "weight_decay": settings.weight_decay},
             {"params": [w for w in self.weights.values() if w.ndim <= 1], "weight_decay": 0.0},
         ]
-        self.optimiser = torch.optim.AdamW(groups, lr=self.lr, fused=True, capturable=self.on_gpu)
+        self.optimiser = torch.optim.AdamW(groups, lr=self.lr, fused=True, capturable=network.graphed)
 
     def step(self, loss: Loss, batch: Batch) -> None:
         """Learn from one batch."""
@@ -84,7 +84,7 @@ class Learner:
     def stepper(self, loss: Loss) -> Callable[[Batch], None]:
         """The fastest way to take steps on this loss."""
         step = partial(self.step, loss)
-        return Graphed(step) if self.on_gpu and self.network.packs else step
+        return Graphed(step) if self.network.graphed else step
 
     def save(self, path: Path, curve: Curve) -> None:
         """Write a checkpoint."""

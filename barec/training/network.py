@@ -4,6 +4,7 @@
 __all__ = ['Batch', 'CAUSAL', 'OFFSET_POSITIONS', 'PACKABLE', 'Network', 'used_embeddings']
 
 # %% ../../nbs/lib/training/54_network.ipynb #7ed39399
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -37,11 +38,16 @@ class Network(nn.Module):
             self.head.weight.normal_(std=0.002)
             self.head.bias.copy_(start)
 
+    @property
+    def graphed(self) -> bool:
+        """Whether its training steps are replayed as CUDA graphs, which the user must ask for."""
+        return self.packs and self.head.weight.is_cuda and os.environ.get("BAREC_CUDA_GRAPHS") == "1"
+
     def batch(self, sentences: Sequence[Ints], packed: bool = True) -> Batch:
         """Lay sentences out for this backbone and device."""
         if not (packed and self.packs):
             arrays = pack(sentences, len(sentences))
-        elif self.head.weight.is_cuda:  # few distinct shapes, so that few graphs serve every batch
+        elif self.graphed:  # few distinct shapes, so that few graphs serve every batch
             arrays = pack(sentences, rows_for(sentences, 512), multiple=64)
         else:
             arrays = pack(sentences, rows_for(sentences, 64))
