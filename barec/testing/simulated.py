@@ -5,8 +5,8 @@ __all__ = ['simulated']
 
 # %% ../../nbs/lib/testing/95_simulated.ipynb #4e533c97
 import numpy as np
-from ..blending import Pool
 
+from ..blending import Pool
 from ..metrics import Floats, Ints
 
 # %% ../../nbs/lib/testing/95_simulated.ipynb #90236605
