@@ -36,5 +36,5 @@ def write_invented(path: Path, texts: Sequence[str], n: int) -> Path:
     words, lengths = [word for row in split for word in row], [len(row) for row in split if row]
     with path.open("w", encoding="utf-8") as file:
         for length in rng.choice(lengths, n):
-            print(*(words[index] for index in rng.integers(len(words), size=length)), file=file)
+            print(*(words[index] for index in rng.integers(len(words), size=int(length))), file=file)
     return path

@@ -30,7 +30,7 @@ def command(
     done = subprocess.run(line, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", **source)
     assert (done.returncode != 0) == fails, f"{name} exited with {done.returncode}:\n{done.stderr[-3000:]}"
     assert name != "barec" or "Traceback" not in done.stderr, done.stderr
-    return done.stdout + done.stderr if both else done.stderr if fails else done.stdout
+    return str(done.stdout + done.stderr if both else done.stderr if fails else done.stdout)
 
 
 barec = partial(command, "barec")
