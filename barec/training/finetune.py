@@ -53,8 +53,6 @@ def classifier_outputs(model: Any, tokenizer: Any, texts: Sequence[str], max_len
 def _load_backbone(source: str, settings: Training, half: bool = False) -> Any:
     backbone = load_model(source, dtype=torch.bfloat16 if half else torch.float32)
     config = backbone.config
-    if settings.layers > config.num_hidden_layers:
-        raise BarecError(f"layers is {settings.layers}, but {source} has only {config.num_hidden_layers}.")
     if 0 < settings.layers < config.num_hidden_layers:
         backbone = load_model(source, dtype=backbone.dtype, num_hidden_layers=settings.layers)
     window = getattr(config, "max_position_embeddings", settings.max_length)

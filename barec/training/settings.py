@@ -20,7 +20,7 @@ class Training:
     warmup: float = 0.0  # the share of steps over which the rate rises; it then falls to zero
     weight_decay: float = 0.0
     freeze_embeddings: bool = False
-    layers: int = 0  # keep only this many of the lowest layers; 0 keeps all
+    layers: int = 0  # keep at most this many of the lowest layers; 0 keeps all
     pooling: str = "token"  # [CLS], or a causal model's last token; or "mean-max" over all tokens
     dropout: bool = True  # at the backbone's own rates
     lora_rank: int = 0  # train adapters of this rank, and leave the backbone as it is
