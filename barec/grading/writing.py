@@ -4,6 +4,7 @@
 __all__ = ['Record', 'as_csv', 'as_json', 'document_lines', 'as_table', 'as_html', 'written']
 
 # %% ../../nbs/lib/grading/84_writing.ipynb #3473aff5
+import colorsys
 import csv
 import io
 import json
@@ -82,7 +83,8 @@ def as_table(grades: Iterable[Record], scale: Scale) -> Iterator[str]:
 
 # %% ../../nbs/lib/grading/84_writing.ipynb #7c1457e1
 def _shade(share: float) -> str:
-    return f"background: hsl({55 - 50 * share:.0f} 90% {96 - 38 * share:.0f}%); color: #111"
+    colour = colorsys.hls_to_rgb((55 - 50 * share) / 360, 0.96 - 0.38 * share, 0.9)
+    return f"background-color: #{bytes(round(255 * part) for part in colour).hex()}; color: #111"
 
 
 def as_html(grades: Iterable[Record], scale: Scale, whole_page: bool = True) -> Iterator[str]:
