@@ -20,20 +20,27 @@ Batch = dict[str, Tensor]
 # %% ../../nbs/lib/training/54_network.ipynb #334b1072
 CAUSAL = ("llama", "qwen2", "qwen3")
 OFFSET_POSITIONS = ("roberta", "xlm-roberta")  # their positions start after the padding token's id
-PACKABLE = ("bert", "electra", *OFFSET_POSITIONS, *CAUSAL)
+PACKABLE = ("bert", "distilbert", "electra", *OFFSET_POSITIONS, *CAUSAL)
 
 
 class Network(nn.Module):
-    """Maps a batch to the head's outputs, (sentences, n_outputs), which begin near `start`."""
+    """Maps a batch to the head's outputs, (sentences, n_outputs), which begin near `start`.
 
-    def __init__(self, backbone: Any, start: Tensor, pooling: str = "token", n_features: int = 0) -> None:
+    With `n_spans`, a batch's `spans`, (sentences, n_spans, 2), are runs of tokens whose means join the vector.
+    """
+
+    def __init__(
+        self, backbone: Any, start: Tensor, pooling: str = "token", n_features: int = 0, n_spans: int = 0
+    ) -> None:
         super().__init__()
         config = backbone.config
         self.backbone, self.pooling = backbone, pooling
         self.packs = config.model_type in PACKABLE
         self.causal = any(getattr(module, "is_causal", False) for module in backbone.modules())
         self.first_position = config.pad_token_id + 1 if config.model_type in OFFSET_POSITIONS else 0
-        self.head = nn.Linear(config.hidden_size * (1 if pooling == "token" else 2) + n_features, len(start))
+        self.head = nn.Linear(
+            config.hidden_size * ((1 if pooling == "token" else 2) + n_spans) + n_features, len(start)
+        )
         with torch.no_grad():
             self.head.weight.normal_(std=0.002)
             self.head.bias.copy_(start)
@@ -74,6 +81,11 @@ class Network(nn.Module):
             slots = (batch["owners"].reshape(-1, 1) + 1).expand_as(tokens)  # slot 0 collects the padding
             empty = tokens.new_zeros(len(batch["first"]) + 1, tokens.shape[1])
             parts = [empty.scatter_reduce(0, slots, tokens, how, include_self=False)[1:] for how in ("mean", "amax")]
+        if "spans" in batch:
+            places = torch.arange(len(tokens), device=tokens.device) - batch["first"][:, None]
+            for span in batch["spans"].unbind(1):
+                inside = (places >= span[:, :1]) & (places < span[:, 1:])
+                parts.append((inside / inside.sum(1, keepdim=True) @ tokens).float())
         if "features" in batch:
             parts.append(batch["features"])
         with torch.autocast(tokens.device.type, enabled=False):  # bf16 has too few digits for a score
