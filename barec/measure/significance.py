@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bootstrap import Comparison, Unit, bootstrap, difference, resampled, units_of
-from ..metrics import Statistic
+from .bootstrap import Comparison, Unit, bootstrap, difference, resampled, side_by_side, units_of
+from ..metrics import Floats, Statistic
 
 # %% ../../nbs/lib/measure/31_significance.ipynb #482744cb
 @dataclass(frozen=True)
@@ -36,11 +36,12 @@ def permutation_test(
     seed: int = 0,
 ) -> Permutation:
     """How often swapping the systems' predictions, document by document, leaves as wide a gap."""
-    units = units_of(np.hstack([statistic.row_sums(y, pred) for pred in (pred_a, pred_b)]), groups, seed)
-    (a, b), total, gap = np.split(units.sums, 2, axis=1), units.sums.sum(axis=0), difference(statistic)
-    swap, rng, as_wide = np.hstack([b - a, a - b]), np.random.default_rng(seed), 0
+    units = units_of(side_by_side([statistic.row_sums(y, pred) for pred in (pred_a, pred_b)]), groups, seed)
+    (n, width), total, gap = units.sums.shape, units.sums.sum(axis=0), difference(statistic)
+    a, b = units.sums[:, : width // 2], units.sums[:, width // 2 :]
+    swap, rng, as_wide = side_by_side([b - a, a - b]), np.random.default_rng(seed), 0
     for start in range(0, resamples, 500):
-        swapped = rng.integers(2, size=(min(500, resamples - start), len(swap)))
+        swapped = rng.integers(2, size=(min(500, resamples - start), n))
         as_wide += int((abs(gap(total + swapped @ swap)) >= abs(gap(total)) - 1e-12).sum())
     return Permutation(float(gap(total)), (1 + as_wide) / (1 + resamples), units.unit, resamples, seed)
 
@@ -68,7 +69,7 @@ def detectable_gain(
     """The smallest gain that these rows can show between two systems as alike as A and B."""
     from scipy.special import stdtrit
 
-    sums = np.hstack([statistic.row_sums(y, pred) for pred in (pred_a, pred_b)])
+    sums = side_by_side([statistic.row_sums(y, pred) for pred in (pred_a, pred_b)])
     found = bootstrap(difference(statistic), sums, groups, resamples, seed)
     sd = float(found.draws.std(ddof=1))
     return Detectable(
@@ -87,9 +88,12 @@ def compare_many(
 ) -> dict[str, Comparison]:
     """Each variant, as B, against the baseline, with intervals and p-values corrected for their number."""
     each = [units_of(statistic.row_sums(y, pred), groups, seed) for pred in (baseline, *variants.values())]
-    sums, n = np.stack([units.sums for units in each], axis=1), each[0].effective
-    values = statistic.value(sums.sum(axis=0))
-    draws = statistic.value(resampled(sums.reshape(len(sums), -1), resamples, seed).reshape(resamples, len(each), -1))
+    sums, n = side_by_side([units.sums for units in each]), each[0].effective
+
+    def of_each(totals: Floats) -> Floats:
+        return statistic.value(totals.reshape(*totals.shape[:-1], len(each), -1))
+
+    values, draws = of_each(sums.sum(axis=0)), resampled(sums, resamples, seed, of_each)
     deltas, gaps = values[1:] - values[0], draws[:, 1:] - draws[:, :1]
     sds = gaps.std(axis=0)
     # As in Student's t, dividing by a chi draw allows for the deviations having been estimated from few documents.
