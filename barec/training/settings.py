@@ -15,6 +15,7 @@ class Training:
 
     epochs: int = 5
     lr: float = 2e-5
+    head_lr: float = 0.0  # the rate of the new weights on top of the backbone; 0 gives them lr too
     batch_size: int = 16
     max_length: int = 128  # tokens; longer rows are cut, and counted
     warmup: float = 0.0  # the share of steps over which the rate rises; it then falls to zero
@@ -42,5 +43,7 @@ class Training:
                 raise BarecError(f"{name} must be at least {bound}, not {getattr(self, name)}.")
         if not 0 < self.lr < float("inf"):
             raise BarecError(f"lr must be a positive number, not {self.lr}.")
+        if not 0 <= self.head_lr < float("inf"):
+            raise BarecError(f"head_lr must be a positive number, or 0 to use lr, not {self.head_lr}.")
         if not 0 <= self.warmup < 1:
             raise BarecError(f"warmup is a share of the steps, from 0 up to 1, not {self.warmup}.")
