@@ -20,15 +20,7 @@ from .loop import Curve, train
 from .losses import Objective
 from .network import OFFSET_POSITIONS, Batch, Network, used_embeddings
 from .packing import Ints, like_lengths
-from barec.training.pretrained import (
-    best_device,
-    has_bf16,
-    load_model,
-    load_tokenizer,
-    lowest_layers,
-    opening,
-    tokenise,
-)
+from .pretrained import best_device, has_bf16, load_model, load_tokenizer, opening, tokenise
 from .settings import Training
 
 Features = NDArray[np.float32]
@@ -66,7 +58,8 @@ def _load_backbone(source: str, settings: Training, half: bool = False) -> Any:
         backbone = backbone.language_model
     config = backbone.config
     if 0 < settings.layers < config.num_hidden_layers:
-        backbone = load_model(source, dtype=backbone.dtype, **lowest_layers(config, settings.layers))
+        kinds = {"layer_types": config.layer_types[: settings.layers]} if getattr(config, "layer_types", None) else {}
+        backbone = load_model(source, dtype=backbone.dtype, num_hidden_layers=settings.layers, **kinds)
     window = getattr(config, "max_position_embeddings", settings.max_length)
     if settings.max_length > (window := window - 2 * (config.model_type in OFFSET_POSITIONS)):
         raise BarecError(f"max_length is {settings.max_length}, but {source} reads at most {window} tokens.")
