@@ -2,9 +2,10 @@
 
 # %% auto #0
 __all__ = ['Floats', 'Ints', 'BAND_TOPS', 'LINES', 'as_levels', 'paired_levels', 'qwk_sums', 'qwk_from_sums', 'fold_qwk',
-           'official_qwk', 'collapse', 'Statistic', 'statistics', 'organisers_scores', 'organisers_lines']
+           'official_qwk', 'collapse', 'Statistic', 'statistics', 'organisers_scores', 'organisers_lines', 'score_name']
 
 # %% ../nbs/lib/20_metrics.ipynb #bdead686
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -132,3 +133,9 @@ def organisers_scores(y: ArrayLike, pred: ArrayLike, n_levels: int = 19) -> dict
 def organisers_lines(scores: Mapping[str, float]) -> str:
     """The scores in the organisers' own words and order."""
     return "\n".join(line.format(scores[name]) for name, line in LINES.items() if name in scores)
+
+# %% ../nbs/lib/20_metrics.ipynb #8da386e4
+def score_name(key: str) -> str:
+    """A score's key as it is printed."""
+    name = re.sub(r"(?:^|(?<=\.))f1_", "F1 of ", key).replace(".", " ")
+    return "QWK" if key == "qwk" else name.replace("_f1", "-F1").replace("_", " ")

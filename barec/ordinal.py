@@ -30,10 +30,13 @@ class Ordinal(Task):
 
     scale: Scale = BAREC
     kind = "ordinal"
-    headline = "qwk"
+    losses = ("reg", "ce", "soft", "focal", "corn", "softqwk", "emd")
+    recipe = "quick"
 
     @classmethod
     def of(cls, labelled: Sequence[Split], levels: str = "") -> Self:
+        if any(len(split.labels) > 1 or "segment" in split.rows for split in labelled):
+            raise BarecError("An ordinal task has one --label and no --segment. For those, pass --task classes.")
         if levels:
             return cls(Scale.parse(levels))
         if not labelled or labelled[0].has_barec_labels:
@@ -47,6 +50,14 @@ class Ordinal(Task):
             highest = max(highest, int(numbers.max()))
         return cls(Scale.parse(highest))
 
+    @classmethod
+    def for_scoring(cls, labelled: Sequence[Split], levels: str = "") -> Self:
+        return cls.of(labelled, levels or str(len(BAREC)))  # a gold file need not reach the top of its scale
+
+    @property
+    def headline(self) -> str:
+        return "qwk"
+
     @property
     def levels(self) -> str:
         return ",".join(self.scale.labels)
@@ -56,6 +67,13 @@ class Ordinal(Task):
 
     def prediction_columns(self, predicted: Ints) -> dict[str, pl.Series]:
         return {"Prediction": self.scale.write(predicted)}
+
+    def csv(self, ids: Any, predicted: Ints, heading: str = "Sentence ID") -> bytes:
+        """IDs and levels, headed as BAREC's organisers want them."""
+        return pl.DataFrame({heading: ids, **self.prediction_columns(predicted)}).write_csv().encode()
+
+    def written(self, split: Split, predicted: Ints) -> bytes:
+        return self.csv(split.rows["id"], predicted)
 
     def objective(self, loss: str, counts: Sequence[int]) -> "Objective":
         from barec.training.losses import OrdinalObjective
@@ -90,7 +108,7 @@ class Ordinal(Task):
             )
         return pl.DataFrame(columns)
 
-    def pool(self, scores: Mapping[str, pl.DataFrame]) -> Pool:
+    def pool(self, scores: Mapping[str, pl.DataFrame], table: Table | None = None) -> Pool:
         return Pool(
             {name: frame["score"].cast(pl.Float64).to_numpy() for name, frame in scores.items()},
             {
@@ -125,7 +143,7 @@ class Ordinal(Task):
     def statistics(self) -> dict[str, Statistic]:
         return statistics(len(self.scale))
 
-    def panels(self, gold: Ints, predicted: Ints) -> list[Panel]:
+    def panels(self, gold: Ints, predicted: Ints, split: Split | None = None) -> list[Panel]:
         n = len(self.scale)
         counts = np.bincount((gold - 1) * n + predicted - 1, minlength=n * n).reshape(n, n)
         return [Panel("Confusion matrix: gold levels down, predictions across", self.scale.labels, counts.tolist())]

@@ -15,8 +15,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from .data.splits import ID, Split, split_files
-from .data.tables import read_table
+from .data.splits import Split, split_files
 from .errors import BarecError, examples
 from .files import atomic, read_json, write_json
 from .options import build
@@ -46,7 +45,7 @@ class Manifest:
     inputs: dict[str, str]  # the identities of the view and of any other file that the model reads
     provenance: str = ""  # what is known of training rows that `fitted_on` cannot list; "" if it lists them all
     training: dict[str, Any] = field(default_factory=dict)  # fingerprint, rows, truncated, seconds, library versions
-    splits: dict[str, dict[str, Any]] = field(default_factory=dict)  # for each: view, truncated, rows
+    splits: dict[str, dict[str, Any]] = field(default_factory=dict)  # for each: view, truncated, rows, fold hash
     tuned_on: str = ""
     fitted_on: str = ""
 
@@ -110,7 +109,10 @@ class Member:
         for split in splits:
             self.check_unseen(split)
         if (manifest.task, manifest.levels) != (task.kind, task.levels):
-            raise BarecError(f"Member {self.name} has the levels {manifest.levels}, but the data has {task.levels}.")
+            raise BarecError(
+                f"Member {self.name} has the {manifest.task} labels {manifest.levels[:300]}, "
+                f"but the data has the {task.kind} labels {task.levels[:300]}."
+            )
         views = {"train": manifest.inputs["view"]} | {name: about["view"] for name, about in manifest.splits.items()}
         if len(set(views.values())) > 1:
             listed = ", ".join(f"{view} for {name}" for name, view in views.items())
@@ -128,20 +130,19 @@ class Member:
             raise BarecError(
                 f"Member {self.name} has no {split.name} scores. Use `barec run` or predict.ipynb to add them."
             )
-        table = read_table(split_files(self.folder)[split.name][0], [*ID, "score"])
-        stored = task.read_scores(table).with_columns(id=table.ids(table.need(ID)))
-        found = split.rows.select("id").join(stored, on="id", how="left", maintain_order="left")
-        if (missing := found["score"].is_null()).any():
-            raise BarecError(
-                f"{table.source} has no score for these IDs of {split.source}: {examples(found['id'].filter(missing))}."
-            )
-        return found.drop("id")
+        return task.scores_of(split_files(self.folder)[split.name][0], split)
+
+    @property
+    def fold_hash(self) -> str:
+        """Which folds its scores for `train` were held out in; "" if it has none."""
+        return str(self.manifest.splits.get("train", {}).get("fold_hash", "")) if self.manifest else ""
 
 
-def write_scores(folder: Path, split: Split, scores: pl.DataFrame) -> None:
-    """Store one split's scores under their IDs."""
+def write_scores(folder: Path, task: Task, split: Split, scores: pl.DataFrame) -> None:
+    """Store one split's scores under their IDs, and their folds if they were held out."""
     with atomic(folder / f"{split.name}.parquet") as draft:
-        split.rows.select("id").hstack(scores).write_parquet(draft)
+        keys = split.rows.select(name for name in ("id", "fold") if name in split.rows)
+        task.stored(keys, scores).write_parquet(draft)
 
 # %% ../nbs/lib/28_store.ipynb #1d75140b
 def _members_in(path: Path) -> list[Path]:

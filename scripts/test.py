@@ -11,6 +11,8 @@ import sysconfig
 import tempfile
 from pathlib import Path
 
+from barec.testing.checks import scratch
+
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = Path(sysconfig.get_path("scripts"))
 FLAGS = ("download", "testdata", "slow")
@@ -56,6 +58,7 @@ def run_notebooks(path: Path, flags: list[str]) -> tuple[int, int]:
     command = [TOOLS / "nbdev_test", "--do_print", "--path", path.resolve(), "--flags", " ".join(flags)]
     # The notebooks already run side by side, one for each core.
     environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "1"}
+    environment["BAREC_CACHE"] = str(scratch())
     started, lines = 0, []
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True

@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['TABLE_SUFFIXES', 'ROW', 'HEADER_WITHIN', 'MAX_UNZIPPED', 'key', 'plain_digits', 'as_numbers', 'Table', 'open_text',
-           'open_zip', 'read_table']
+           'open_zip', 'file_bytes', 'read_table']
 
 # %% ../../nbs/lib/data/10_tables.ipynb #59928b61
 import csv
@@ -28,8 +28,10 @@ MAX_UNZIPPED = 2**30  # bytes
 
 # %% ../../nbs/lib/data/10_tables.ipynb #63c96af5
 def key(name: str) -> str:
-    """A column name without its case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+    """A column name without its case, spacing and punctuation. After `p_` comes a label, where -1 is not 1."""
+    name, *label = re.split(r"(?:^|\.)p_", name.casefold().strip(), maxsplit=1)
+    name = re.sub(r"[\W_]+", "_", name).strip("_")
+    return f"{name}.p_{label[0]}".removeprefix(".") if label else name
 
 
 def plain_digits(cells: pl.Series) -> pl.Series:
@@ -61,8 +63,12 @@ class Table:
             )
         return column
 
+    def is_flat(self, column: str) -> bool:
+        """Whether the table has this column, with one value a row."""
+        return column in self.rows and not self.rows[column].dtype.is_nested()
+
     def need(self, names: Sequence[str], advice: str = "") -> str:
-        """The same, or an error."""
+        """The first of these columns that the table has, or an error."""
         if column := self.find(names):
             return column
         found = examples(self.rows.drop(ROW).columns, 20)
@@ -192,7 +198,7 @@ def _separated(records: Iterator[list[str]], source: str, header: int) -> Table:
     return _table(source, names, pl.concat([pl.DataFrame(schema=schema), *pieces]), range(header + 2, number))
 
 
-def _content(path: Path) -> bytes:
+def file_bytes(path: Path) -> bytes:
     """A file's bytes; for a zip, such as a submission, those of its only entry."""
     if path.suffix.lower() != ".zip":
         return path.read_bytes()
@@ -203,7 +209,7 @@ def _content(path: Path) -> bytes:
 
 
 def _read_separated(path: Path, known: Collection[str]) -> Table:
-    text, source = open_text(_content(path), str(path)), str(path)
+    text, source = open_text(file_bytes(path), str(path)), str(path)
     tops = {mark: list(islice(_records(text, source, mark, True, strict=False), HEADER_WITHIN)) for mark in ",\t;|"}
     separator = max(tops, key=lambda mark: _header(tops[mark], known)[0])
     header = _header(tops[separator], known)[1]

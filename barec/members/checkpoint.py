@@ -78,7 +78,9 @@ class Checkpoint(Spec):
         model = load_model(str(folder or self.source), AutoModelForSequenceClassification)
         return model, load_tokenizer(str(folder or self.tokenizer))
 
-    def fit(self, task: Task, train: Split, folder: Path, checkpoint: Path, watch: Watch | None) -> dict[str, Any]:
+    def fit(
+        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
+    ) -> dict[str, Any]:
         model, tokenizer = self.pretrained()  # our own copy, so that the member outlives changes on the hub
         model.save_pretrained(folder)
         tokenizer.save_pretrained(folder)

@@ -40,7 +40,9 @@ class Classical(Spec):
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         return {"name": f"{given.get('model')}-{given.get('view', cls.view)}"}
 
-    def fit(self, task: Task, train: Split, folder: Path, checkpoint: Path, watch: Watch | None) -> dict[str, Any]:
+    def fit(
+        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
+    ) -> dict[str, Any]:
         model = MODELS[self.model](**self.options)
         model.fit(self.text_view.of(train), task.targets(train), train.groups).save(folder)
         return {}

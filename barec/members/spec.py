@@ -35,16 +35,23 @@ class Spec(ABC):
     """The settings that every kind of member has."""
 
     kind: ClassVar[str]
+    tasks: ClassVar[tuple[str, ...]] = ("ordinal",)  # the kinds of task that it serves
     learns: ClassVar[bool] = True  # from `train`
 
     name: str
     view: str = "raw"
     disambiguator: str = ""
     database: str = ""
+    folds: int = 0  # train one model for each fold of `train`, on the other folds
+    trained_folds: int = 0  # but only for this many of them; 0 is all
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,150}", self.name):
             raise BarecError(f"A member's name is made of letters, digits, dots and dashes, unlike {self.name!r}.")
+        if self.folds < 0 or self.folds == 1 or not 0 <= self.trained_folds <= self.folds:
+            raise BarecError(
+                f"folds is 0 or at least 2, and trained_folds no more, unlike {self.folds} and {self.trained_folds}."
+            )
         View(self.view)
 
     @classmethod
@@ -59,6 +66,19 @@ class Spec(ABC):
     @abstractmethod
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         """The defaults that depend on other settings, the name among them."""
+
+    def check(self, task: Task | type[Task]) -> None:
+        """Refuse a task that this member cannot learn."""
+        if task.kind not in self.tasks:
+            raise BarecError(
+                f"Member {self.name} is for {' or '.join(self.tasks)} tasks, but these labels are {task.kind}. "
+                "Choose another recipe or leave it out; or say what the labels are, with --task or --levels."
+            )
+
+    @property
+    def tunes(self) -> bool:
+        """Whether `fit` looks at the tuning rows, as early stopping does."""
+        return False
 
     @property
     def text_view(self) -> View:
@@ -82,9 +102,12 @@ class Spec(ABC):
         return self.views() | ({"weights": content_hash(folder)} if (folder := self.local_model()) else {})
 
     @abstractmethod
-    def fit(self, task: Task, train: Split, folder: Path, checkpoint: Path, watch: Watch | None) -> dict[str, Any]:
+    def fit(
+        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
+    ) -> dict[str, Any]:
         """Leave a model in the empty `folder`, and return any facts worth recording.
 
+        `tuning` is the held-out fold, or else validation. Only a spec that `tunes` may look at it.
         If the model had already learned from labelled rows, the fact `provenance` says what is known of those.
         """
 

@@ -10,14 +10,17 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from ..corpus import Corpus, load_corpus
+from ..data.splits import Columns
 from ..data.tables import open_text
 from ..errors import BarecError, check_choice, examples
 from ..files import ASSETS
 from ..members.encoder import Encoder
-from ..members.kinds import spec_of
+from ..members.kinds import for_task, spec_of
 from ..members.spec import Spec, short_name
-from ..options import build
+from ..options import build, typed
 from ..progress import say
+from ..task import task_kind
 
 RECIPES = ASSETS.parent / "recipes"
 
@@ -53,8 +56,12 @@ class Blending:
 @dataclass(frozen=True)
 class _File:
     description: str = ""
-    task: str = "ordinal"
+    task: str = ""
     levels: str = ""
+    sample: str = ""
+    folds: int = 0
+    trained_folds: int = 0
+    columns: dict[str, Any] = field(default_factory=dict)
     ensemble: dict[str, Any] = field(default_factory=dict)
     member: list[dict[str, Any]] = field(default_factory=list)
 
@@ -62,13 +69,34 @@ class _File:
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    task: str = "ordinal"
+    task: str = ""  # "" leaves it to the labels
     levels: str = ""
     blending: Blending = field(default_factory=Blending)
     members: tuple[Spec, ...] = ()
+    columns: Columns = Columns()
+    sample: str = ""  # the folder of the bundled corpus that it runs on without data
+
+    def corpus(self, data: str | Path = "", columns: Columns | None = None, task: str = "", levels: str = "") -> Corpus:
+        """A corpus as this recipe reads it, except where the arguments say otherwise."""
+        columns = (columns or Columns()).over(self.columns)
+        return load_corpus(data or self.sample, columns, task or self.task, levels or self.levels)
 
     def with_decoder(self, decoder: str) -> "Recipe":
         return replace(self, blending=replace(self.blending, decoder=decoder or self.blending.decoder))
+
+
+def _columns(named: dict[str, Any]) -> Columns:
+    for role, names in named.items():
+        check_choice("column", role, vars(Columns()))
+        for name in names if role == "label" and isinstance(names, list) else [names]:
+            typed(f"The column {role}", name, str)
+    return Columns(**named)
+
+
+def _sample(name: str) -> str:
+    if name:
+        check_choice("sample", name, sorted(path.name.removeprefix("sample-") for path in ASSETS.glob("sample-*")))
+    return name and str(ASSETS / f"sample-{name}")
 
 
 def load_recipe(recipe: str | Path, backbone: str = "") -> Recipe:
@@ -82,13 +110,24 @@ def load_recipe(recipe: str | Path, backbone: str = "") -> Recipe:
     try:
         content = tomllib.loads(open_text(path.read_bytes(), "It").read())
         file = build(_File, content | {"levels": str(content.get("levels", ""))})
-        settings = [given for entry in file.member for given in combinations(entry)]
+        task, folds = task_kind(file.task or "ordinal"), {"folds": file.folds, "trained_folds": file.trained_folds}
+        settings = [for_task(task, folds | given) for entry in file.member for given in combinations(entry)]
         members = tuple(_standing_in(spec_of(given), given, backbone) for given in settings)
+        for spec in members if file.task else ():
+            spec.check(task)
         if backbone and not any(isinstance(spec, Encoder) for spec in members):
             say(f"The recipe {path.stem} has no fine-tuned seat, so the backbone {backbone} is not used.")
         names = [spec.name.casefold() for spec in members]
         if repeated := sorted({name for name in names if names.count(name) > 1}):
             raise BarecError(f"More than one member is named {examples(repeated)}. Give each entry a name.")
-        return Recipe(path.stem, file.task, file.levels, build(Blending, file.ensemble), members)
+        return Recipe(
+            path.stem,
+            file.task,
+            file.levels,
+            build(Blending, file.ensemble),
+            members,
+            _columns(file.columns),
+            _sample(file.sample),
+        )
     except (BarecError, tomllib.TOMLDecodeError) as error:
         raise BarecError(f"{path}: {error}") from error

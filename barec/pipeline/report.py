@@ -7,6 +7,7 @@ __all__ = ['report_html']
 from collections.abc import Mapping
 from typing import Any
 
+from ..metrics import score_name
 from ..pages import render
 from .results import Results
 
@@ -20,5 +21,6 @@ def report_html(results: Results, metrics: Mapping[str, Any]) -> str:
         splits=results.labelled,
         last=last,
         members={member.name: member.manifest for member in results.members},
-        panels=corpus.task.panels(corpus.targets(last), results.predictions[last]),
+        panels=corpus.task.panels(results.gold(last), results.predictions[last], results.splits[last]),
+        score_name=score_name,
     )

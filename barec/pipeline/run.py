@@ -6,19 +6,21 @@ __all__ = ['OUTPUTS', 'blend', 'run']
 # %% ../../nbs/lib/pipeline/77_run.ipynb #9cb67b21
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..corpus import Corpus
+from ..data.splits import SPLITS
 from ..documents import DocumentDecoder, document_levels
 from ..errors import BarecError
 from ..files import atomic, locked, remove, write_json
 from ..members.making import plan_member
+from ..ordinal import Ordinal
 from .fleet import Failure, check_finished, try_member
 from .recipe import Recipe
 from .report import report_html
 from .results import Results, estimates, measure
 from .slurm import load_profile, run_array
-from .submission import DOCUMENT_ID, document_ids, predictions_csv, sha256, submission_zip
+from .submission import DOCUMENT_ID, check_documents, document_ids, sha256, submission_zip
 from .system import save_system
 from ..progress import say
 from ..store import Member
@@ -26,12 +28,17 @@ from ..store import Member
 OUTPUTS = ("predictions", "prediction.zip", "documents", "system", "report.html", "metrics.json")
 
 # %% ../../nbs/lib/pipeline/77_run.ipynb #5994fb4e
-def _submission(csvs: dict[str, bytes]) -> dict[str, bytes]:
-    files = {f"predictions/{name}.csv": csv for name, csv in csvs.items()}
-    return files | ({"prediction.zip": submission_zip(csvs["blind"])} if "blind" in csvs else {})
+def _predictions(results: Results) -> dict[str, bytes]:
+    task, splits = results.corpus.task, results.corpus.scored
+    predicted = {name: each for name, each in results.predictions.items() if name in splits}
+    files = {f"predictions/{name}{task.suffix}": task.written(splits[name], each) for name, each in predicted.items()}
+    if "blind" in predicted:
+        files["prediction.zip"] = submission_zip(task.submitted(splits["blind"], predicted["blind"]))
+    return files
 
 
 def _check_documents(corpus: Corpus) -> None:
+    check_documents(corpus.task)
     for split in corpus.scored.values():
         if split.documents is None:
             raise BarecError(f"{split.source} has no documents. Name their column with --group.")
@@ -41,19 +48,22 @@ def _documents(results: Results) -> tuple[dict[str, bytes], dict[str, Any]]:
     """The files and scores of the document task."""
     corpus, ensemble = results.corpus, results.ensemble
     _check_documents(corpus)
-    ids = {name: document_ids(corpus.splits[name]) for name in results.pools}
+    ids, tuning = {name: document_ids(results.splits[name]) for name in results.pools}, results.tuning.name
     blends = {name: (ensemble.score(pool), ensemble.probabilities(pool)) for name, pool in results.pools.items()}
-    decoder = DocumentDecoder().fit(*blends["validation"], corpus.targets("validation"), ids["validation"])
-    levels = {name: decoder.predict(*blend, ids[name]) for name, blend in blends.items()}
-    csvs = {
-        name: predictions_csv(corpus.task, found.tolist(), predicted, DOCUMENT_ID)
+    decoder = DocumentDecoder().fit(*blends[tuning], results.gold(tuning), ids[tuning])
+    levels = {name: decoder.predict(*blend, ids[name]) for name, blend in blends.items() if name != "train"}
+    files = {
+        f"documents/predictions/{name}.csv": cast(Ordinal, corpus.task).csv(found.tolist(), predicted, DOCUMENT_ID)
         for name, (found, predicted) in levels.items()
     }
+    if "blind" in levels:
+        files["documents/prediction.zip"] = submission_zip(files["documents/predictions/blind.csv"])
     scores = {
         name: estimates(corpus.task, document_levels(corpus.targets(name), ids[name])[1], levels[name][1], None)
         for name in results.labelled
+        if name in levels
     }
-    return {f"documents/{name}": content for name, content in _submission(csvs).items()}, scores
+    return files, scores
 
 # %% ../../nbs/lib/pipeline/77_run.ipynb #cc99b3a9
 def _claim(out: Path) -> None:
@@ -65,11 +75,7 @@ def _claim(out: Path) -> None:
 
 
 def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
-    corpus, metrics = results.corpus, measure(results)
-    ids = {name: split.rows["id"] for name, split in corpus.splits.items()}
-    files = _submission(
-        {name: predictions_csv(corpus.task, ids[name], each) for name, each in results.predictions.items()}
-    )
+    metrics, files = measure(results), _predictions(results)
     if "prediction.zip" in files:
         metrics["sha256"] = sha256(files["prediction.zip"])
     if documents:
@@ -81,13 +87,13 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
     for name, content in files.items():
         with atomic(out / name) as draft:
             draft.write_bytes(content)
-    for name in ("prediction.zip", *(f"predictions/{split}.csv" for split in ("test", "blind"))):
+    for name in ("prediction.zip", *(f"predictions/{split}{end}" for split in SPLITS[1:] for end in (".csv", ".txt"))):
         for stale in {name, f"documents/{name}"} - files.keys():
             remove(out / stale)
     if not documents:
         remove(out / "documents")
     if all(member.has_model for member in results.seated):
-        save_system(out / "system", results.seated, results.ensemble, corpus)
+        save_system(out / "system", results.seated, results.ensemble, results.corpus.task, results.tuning)
     elif (out / "system").exists():
         say(f"{out / 'system'} was an earlier blend's, and is removed: not every member of this one has a model.")
         remove(out / "system")
@@ -106,13 +112,20 @@ def blend(
 
 
 def run(
-    recipe: Recipe, load: Callable[[], Corpus], out: Path, slurm: str = "", documents: bool = False
+    recipe: Recipe,
+    load: Callable[[], Corpus],
+    out: Path,
+    slurm: str = "",
+    documents: bool = False,
+    corpus: Corpus | None = None,
 ) -> dict[str, Any]:
-    """Bring the recipe's members up to date, here or on Slurm, and blend them."""
-    corpus, profile = load(), load_profile(slurm) if slurm else None
+    """Bring the recipe's members up to date, here or on Slurm, and blend them. `corpus` saves calling `load`."""
+    corpus, profile = corpus or load(), load_profile(slurm) if slurm else None
     if not recipe.members:
         raise BarecError(f"The recipe {recipe.name} has no [[member]].")
     # What would stop the blend is found before the training.
+    for spec in recipe.members:
+        spec.check(corpus.task)
     corpus.task.ensemble(recipe.blending.options(), corpus.counts)
     if documents:
         _check_documents(corpus)

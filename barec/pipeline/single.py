@@ -5,7 +5,8 @@ __all__ = ['Place', 'Outcome', 'train_member', 'predict_member']
 
 # %% ../../nbs/lib/pipeline/79_single.ipynb #d3eb5384
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,15 @@ from ..errors import BarecError, check_choice
 from ..files import atomic, locked, project_root
 from ..members.checkpoint import Checkpoint
 from ..members.encoder import Encoder
+from ..members.kinds import MEMBER_KINDS, for_task, spec_of
 from ..members.making import add_scores, make_member
 from ..members.spec import Spec, Watch
 from ..options import build
+from .recipe import load_recipe
 from .results import estimates, summary
 from .system import copy_model
 from ..store import Member
-from ..task import Panel
+from ..task import Panel, Task, task_kind
 
 # %% ../../nbs/lib/pipeline/79_single.ipynb #164d04ae
 @dataclass(frozen=True)
@@ -30,27 +33,38 @@ class Place:
 
     data: str = ""
     out: str = ""
-    task: str = "ordinal"
+    task: str = ""
     levels: str = ""
     text: str = ""
-    label: str = ""
+    label: list[str] = field(default_factory=list)
+    segment: str = ""
     group: str = ""
     id: str = ""
 
+    @cached_property
     def corpus(self) -> Corpus:
-        return load_corpus(self.data, Columns(self.text, self.label, self.group, self.id), self.task, self.levels)
+        columns = Columns(self.text, self.label, self.group, self.id, self.segment)
+        data = self.data or (load_recipe(task_kind(self.task).recipe).sample if self.task else "")
+        return load_corpus(data, columns, self.task, self.levels)
+
+    @property
+    def kind(self) -> type[Task]:
+        """The kind of task, found without a download."""
+        return task_kind(self.task or ("ordinal" if self.data == "hub" else self.corpus.task.kind))
 
     @property
     def folder(self) -> Path:
         return Path(self.out).expanduser() if self.out else project_root() / "outputs"
 
 
-def _divide(parameters: Mapping[str, Any], kind: type[Spec]) -> tuple[Place, dict[str, Any]]:
+def _divide(parameters: Mapping[str, Any], *kinds: type[Spec]) -> tuple[Place, dict[str, Any]]:
     """The place and the member's settings. None stands for a default."""
-    of_place = [field.name for field in fields(Place)]
+    of_place = [each.name for each in fields(Place)]
     for name in parameters:
-        check_choice("parameter", name, [field.name for field in fields(kind)] + of_place)
+        check_choice("parameter", name, {each.name: None for kind in (*kinds, Place) for each in fields(kind)})
     given = {name: str(value) if name == "levels" else value for name, value in parameters.items() if value is not None}
+    if isinstance(given.get("label"), str):
+        given["label"] = Columns(label=given["label"]).labels
     place = build(Place, {name: given.pop(name) for name in of_place if name in given})
     return place, given
 
@@ -77,13 +91,17 @@ class Outcome:
         return f"{self.member.name} on validation\n{task.lines(found)}\n{headline}"
 
     def panels(self) -> list[Panel]:
-        return self.corpus.task.panels(*self._validation())
+        """Its confusion matrices."""
+        panels = self.corpus.task.panels(*self._validation(), self.corpus.splits["validation"])
+        return [panel for panel in panels if isinstance(panel, Panel)]
 
 
 def train_member(parameters: Mapping[str, Any], watch: Watch | None = None) -> Outcome:
     """Fine-tune one backbone. Every parameter is checked before anything is downloaded."""
-    place, settings = _divide(parameters, Encoder)
-    spec, corpus = Encoder.of(settings), place.corpus()
+    place, settings = _divide(parameters, *(kind for kind in MEMBER_KINDS.values() if issubclass(kind, Encoder)))
+    spec = spec_of(for_task(place.kind, settings))
+    spec.check(place.kind)
+    corpus = place.corpus
     return Outcome(make_member(spec, corpus, place.folder, watch), corpus)
 
 # %% ../../nbs/lib/pipeline/79_single.ipynb #fd3845a9
@@ -91,9 +109,9 @@ def predict_member(parameters: Mapping[str, Any]) -> Outcome:
     """Score a corpus with the checkpoint or member that `source` names."""
     place, settings = _divide(parameters, Checkpoint)
     if not (Path(str(settings.get("source"))) / "manifest.json").is_file():
-        spec, corpus = Checkpoint.of(settings), place.corpus()
+        spec, corpus = Checkpoint.of(settings), place.corpus
         return Outcome(make_member(spec, corpus, place.folder), corpus)
-    source, corpus = Member.open(Path(settings.pop("source"))), place.corpus()
+    source, corpus = Member.open(Path(settings.pop("source"))), place.corpus
     if settings:
         raise BarecError(f"A member brings its own settings, so leave out {', '.join(settings)}.")
     for split in corpus.scored.values():

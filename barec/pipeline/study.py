@@ -42,16 +42,16 @@ class Study:
 
 def load_study(members: str = "", data: str = "") -> Study:
     """Members on a corpus. Without `members` the quick recipe is trained; without `data`, on the bundled sample."""
-    corpus = load_corpus(data)
+    corpus = load_corpus(data, kind="ordinal")
     with tempfile.TemporaryDirectory() as out:
         found = (
             find_members([members])
             if members
             else [make_member(spec, corpus, Path(out)) for spec in load_recipe("quick").members]
         )
-        scores = read_members(found, corpus)
+        scores = read_members(found, corpus.task, corpus.scored)
     splits = {
-        name: Labelled(corpus.task.pool(scores[name]), corpus.targets(name), split.groups, split.rows)
+        name: Labelled(corpus.task.pool(scores[name], split), corpus.targets(name), split.groups, split.rows)
         for name, split in corpus.scored.items()
         if name in scores and split.label_name
     }

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..corpus import Corpus
+from ..data.splits import Split
 from ..data.tables import Table
 from ..errors import BarecError
 from ..files import atomic, read_json, write_json
@@ -36,15 +36,15 @@ def copy_model(member: Member, folder: Path) -> None:
     shutil.copy(member.folder / "manifest.json", folder)
 
 
-def save_system(folder: Path, members: Sequence[Member], ensemble: Any, corpus: Corpus) -> None:
-    """Write the system of an ensemble that was fitted on this corpus's validation rows."""
+def save_system(folder: Path, members: Sequence[Member], ensemble: Any, task: Task, tuning: Split) -> None:
+    """Write the system of an ensemble that was fitted on the `tuning` rows."""
     description = {
         "format": FORMAT,
-        "task": corpus.task.kind,
-        "levels": corpus.task.levels,
+        "task": task.kind,
+        "levels": task.levels,
         "members": [member.name for member in members],
         "ensemble": ensemble.state(),
-        "tuned_on": pack_rows(corpus.splits["validation"].hashes),
+        "tuned_on": pack_rows(tuning.hashes),
     }
     with atomic(folder) as draft:
         for member in members:
@@ -75,4 +75,4 @@ class System:
 
     def pool(self, table: Table) -> Any:
         """Every member's scores for the table's `text`, ready for the ensemble."""
-        return self.task.pool({name: score(table)[0] for name, score in self.scorers.items()})
+        return self.task.pool({name: score(table)[0] for name, score in self.scorers.items()}, table)
