@@ -22,8 +22,19 @@ def _logits(model: str, x: Any, weights: Array) -> Array:
 def probabilities(model: str, x: sparse.csr_array, weights: Array) -> Array:
     """Each row's probability of each class."""
     logits = _logits(model, x, weights).astype(np.float64)
+    if model == "logistic":
+        logits = -np.logaddexp(0, -logits)
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def _coefficients(fitted: Any) -> Array:
+    return np.column_stack([fitted.coef_, fitted.intercept_])
+
+
+def _both_classes(coefficients: Array) -> Array:
+    """A column for each class. With two classes, only the second is fitted."""
+    return coefficients.T if len(coefficients) > 1 else coefficients.T * [-1, 1]
 
 
 def _weights(model: str, x: Any, y: Array, c: float, balanced: bool, seed: int) -> Array:
@@ -35,17 +46,15 @@ def _weights(model: str, x: Any, y: Array, c: float, balanced: bool, seed: int) 
         return np.vstack([logs - logs.mean(axis=1, keepdims=True), np.zeros(logs.shape[1])])
     shared = {"class_weight": "balanced" if balanced else None, "random_state": seed}
     if model == "sgd":
-        fitted = SGDClassifier(loss="modified_huber", alpha=10 / (c * len(y)), max_iter=20, tol=None, **shared).fit(
-            x, y
-        )
+        learner = SGDClassifier(loss="modified_huber", alpha=10 / (c * len(y)), max_iter=20, tol=None, **shared)
     else:
-        x = x.toarray() if sparse.issparse(x) and 2 * x.nnz > x.shape[0] * x.shape[1] else x
-        fitted = LogisticRegression(C=c, solver="newton-cg", tol=3e-4, **shared).fit(x, y)
-    weights = np.vstack([fitted.coef_.T, fitted.intercept_])
-    return weights if weights.shape[1] > 1 else weights * [-0.5, 0.5]  # two classes come as one column
+        learner = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, max_iter=1000, **shared)
+    return _both_classes(np.vstack([_coefficients(learner.fit(x, y == k)) for k in range(y.max() == 1, y.max() + 1)]))
 
 # %% ../../nbs/lib/features/08_classifiers.ipynb #78340e5c
 def _calibrated(model: str, x: sparse.csr_array, y: Array, c: float, balanced: bool, seed: int) -> Array:
+    from sklearn.linear_model import LogisticRegression
+
     weights, counts = _weights(model, x, y, c, balanced, seed), np.bincount(y)
     folds = np.where(counts[y] > 1, np.argsort(np.argsort(y, kind="stable")) % 3, -1)
     held_out = _logits(model, x, weights)
@@ -53,10 +62,11 @@ def _calibrated(model: str, x: sparse.csr_array, y: Array, c: float, balanced: b
         inner = _weights(model, x[folds != fold], y[folds != fold], c, balanced, seed)
         held_out[folds == fold] = _logits(model, x[folds == fold], inner)
     spread = held_out.std() or 1
-    mapping = _weights("logistic", held_out / spread, y, 1, balanced, seed)
+    fitted = LogisticRegression(solver="newton-cg").fit(held_out / spread, y)
+    mapping = _both_classes(_coefficients(fitted)) / (2 if len(counts) == 2 else 1)  # softmax takes their difference
     weights = weights @ mapping[:-1] / spread
     weights[-1] += mapping[-1]
-    return weights
+    return np.asarray(weights - weights.mean(axis=1, keepdims=True))
 
 # %% ../../nbs/lib/features/08_classifiers.ipynb #84ac3fe5
 def fit_classifier(
@@ -69,11 +79,10 @@ def fit_classifier(
     weights = np.zeros((x.shape[1] + 1, n_classes), dtype=np.float32)
     weights[-1] = -12
     if len(present) == 1 or not x.nnz:
-        weights[-1, present] = 0 if balanced else np.log(np.bincount(y))
+        weights[-1, present] = 0
         return weights
     # One thread sums in one order, so the weights do not depend on the number of cores.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(?i).*(line search|number of unique classes)")
-        found = (_weights if model == "logistic" else _calibrated)(model, x, y, c, balanced, seed)
-    weights[:, present] = found - found.mean(axis=1, keepdims=True)
+        weights[:, present] = (_weights if model == "logistic" else _calibrated)(model, x, y, c, balanced, seed)
     return weights

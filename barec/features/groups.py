@@ -66,9 +66,8 @@ class TfIdf(Group):
         return cls(unit, columns, (1 + np.log((1 + len(rows.viewed)) / (1 + frequency[columns]))).astype(np.float32))
 
     def block(self, rows: Rows) -> Any:
-        return sparse.vstack(
-            [tf_idf(part[:, self.columns], self.idf) for part in _ngram_counts(self.unit, rows)], "csr"
-        )
+        parts = [tf_idf(part[:, self.columns], self.idf) for part in _ngram_counts(self.unit, rows)]
+        return sparse.vstack(parts, format="csr") * (1 if self.unit == "characters" else 0.5)
 
 # %% ../../nbs/lib/features/06_groups.ipynb #e89c3c71
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ class Keywords(Group):
         return cls(mine_keywords(rows.texts, labels), int(labels.max()) + 1)
 
     def block(self, rows: Rows) -> Any:
-        return 0.3 * np.log1p(keyword_counts(rows.texts, self.keywords, self.n_classes))
+        return 0.15 * np.log1p(keyword_counts(rows.texts, self.keywords, self.n_classes))
 
 
 @dataclass(frozen=True)
