@@ -31,7 +31,7 @@ def class_panels(target: str, labels: Sequence[str], gold: Ints, predicted: Ints
             labels, counts.diagonal(), counts.sum(axis=1), counts.sum(axis=0), strict=True
         )
     ]
-    never = [label for label, said in zip(labels, counts.any(axis=0), strict=True) if not said]
+    never = [label for label, said in zip(labels, counts.sum(axis=0), strict=True) if not said]
     header = ["Class", "Gold", "Predicted", "Precision", "Recall", "F1"]
     by_class = Listing(
         f"Classes of {target}", header, rows, f"Never predicted: {examples(never, 10)}." if never else ""

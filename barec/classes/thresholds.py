@@ -14,7 +14,7 @@ def _running(values: Ints, groups: Ints) -> Ints:
     order = np.argsort(groups.astype(np.int16), kind="stable")  # a radix sort, in linear time
     totals, sums = np.bincount(groups, values).astype(np.int64), np.empty_like(values)
     sums[order] = values[order].cumsum()
-    return sums - (totals.cumsum() - totals)[groups]
+    return np.asarray(sums - (totals.cumsum() - totals)[groups])
 
 
 def sweep(y: Ints, rivals: Ints, moved: int) -> Floats:
