@@ -254,14 +254,14 @@ def grade(
     group: Group = "",
     id_: Id = "",
 ) -> None:
-    """Grade each sentence of Arabic text on BAREC's 19 levels."""
-    from barec.grading.grader import Grader
+    """Grade each sentence of Arabic text on BAREC's 19 levels, or label text with a saved system."""
+    from barec.grading.grader import load_grader
     from barec.grading.reading import of_arguments
-    from barec.grading.writing import written
 
-    rows, grader = of_arguments(inputs, _columns(text, None, group, id_, segment)), Grader.load(system, view)
-    grades = grader.grades(rows, grader.level(target) if target else None)
-    sys.stdout.buffer.writelines(piece.encode() for piece in written(grades, grader.scale, form, documents))
+    grader = load_grader(system, view)
+    columns = _columns(text, None, group, id_, segment).over(grader.columns)
+    grades = grader.grades(of_arguments(inputs, columns, grader.keeps_lines), target or None)
+    sys.stdout.buffer.writelines(piece.encode() for piece in grader.written(grades, form, documents))
     sys.stdout.flush()
 
 # %% ../nbs/lib/87_cli.ipynb #d853b8e5

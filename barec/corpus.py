@@ -44,6 +44,7 @@ class Corpus:
     name: str
     task: Task
     splits: dict[str, Split]
+    columns: Columns = Columns()
 
     @property
     def scored(self) -> dict[str, Split]:
@@ -147,4 +148,4 @@ def load_corpus(data: str | Path = "", columns: Columns | None = None, kind: str
         carved = _carve(splits.pop("train"), task)
         splits = carved | splits
     _check_disjoint(splits)
-    return Corpus(folder.resolve().name, task, splits)
+    return Corpus(folder.resolve().name, task, splits, columns or Columns())

@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['SPLITS', 'ID', 'TEXT', 'BAREC_LABEL', 'LEVEL', 'LABEL', 'GROUP', 'RELEASED_VIEWS', 'TEXT_SUFFIXES', 'split_files',
-           'label_column', 'Split', 'barec_documents', 'Columns', 'read_rows', 'counted', 'read_split']
+           'label_column', 'Split', 'barec_documents', 'Columns', 'read_records', 'read_rows', 'counted', 'read_split']
 
 # %% ../../nbs/lib/data/12_splits.ipynb #5ebaf82b
 import hashlib
@@ -140,13 +140,17 @@ class Columns:
         return names | {"label": self.labels or list(LABEL)}
 
 # %% ../../nbs/lib/data/12_splits.ipynb #133084ae
+def read_records(path: Path) -> Table | None:
+    """A CoNLL or SemEval file, or None for any other."""
+    if not (path.is_file() and path.suffix.lower() in (*TEXT_SUFFIXES, ".zip")):
+        return None
+    lines = re.split(r"\r\n?|\n", open_text(file_bytes(path), str(path)).read())
+    return read_semeval(lines, str(path)) or read_conll(lines, str(path))
+
+
 def read_rows(path: Path, known: Sequence[str]) -> Table:
     """A table, a CoNLL file or a SemEval file."""
-    if path.is_file() and path.suffix.lower() in (*TEXT_SUFFIXES, ".zip"):
-        lines = re.split(r"\r\n?|\n", open_text(file_bytes(path), str(path)).read())
-        if table := read_semeval(lines, str(path)) or read_conll(lines, str(path)):
-            return table
-    return with_marked_entities(read_table(path, known))
+    return read_records(path) or with_marked_entities(read_table(path, known))
 
 
 def counted(table: Table) -> pl.Series:

@@ -93,7 +93,7 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
     if not documents:
         remove(out / "documents")
     if all(member.has_model for member in results.seated):
-        save_system(out / "system", results.seated, results.ensemble, results.corpus.task, results.tuning)
+        save_system(out / "system", results.seated, results.ensemble, results.corpus, results.tuning)
     elif (out / "system").exists():
         say(f"{out / 'system'} was an earlier blend's, and is removed: not every member of this one has a model.")
         remove(out / "system")

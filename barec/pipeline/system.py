@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..data.splits import Split
+from ..corpus import Corpus
+from ..data.splits import Columns, Split
 from ..data.tables import Table
 from ..errors import BarecError
 from ..files import atomic, read_json, write_json
@@ -36,12 +37,13 @@ def copy_model(member: Member, folder: Path) -> None:
     shutil.copy(member.folder / "manifest.json", folder)
 
 
-def save_system(folder: Path, members: Sequence[Member], ensemble: Any, task: Task, tuning: Split) -> None:
+def save_system(folder: Path, members: Sequence[Member], ensemble: Any, corpus: Corpus, tuning: Split) -> None:
     """Write the system of an ensemble that was fitted on the `tuning` rows."""
     description = {
         "format": FORMAT,
-        "task": task.kind,
-        "levels": task.levels,
+        "task": corpus.task.kind,
+        "levels": corpus.task.levels,
+        "columns": {"segment": corpus.columns.segment},
         "members": [member.name for member in members],
         "ensemble": ensemble.state(),
         "tuned_on": pack_rows(tuning.hashes),
@@ -59,6 +61,7 @@ class System:
     task: Task
     scorers: dict[str, Scorer]
     ensemble: Any
+    columns: Columns
 
     @classmethod
     def load(cls, folder: Path) -> "System":
@@ -71,7 +74,7 @@ class System:
             raise BarecError(f"{path} is damaged: it has no {', '.join(sorted(lacking))}.")
         task = task_kind(stored["task"]).of([], stored["levels"])
         scorers = {name: load_scorer(Member.open(folder / "members" / name), task) for name in stored["members"]}
-        return cls(task, scorers, task.restore(stored["ensemble"]))
+        return cls(task, scorers, task.restore(stored["ensemble"]), Columns(**stored.get("columns", {})))
 
     def pool(self, table: Table) -> Any:
         """Every member's scores for the table's `text`, ready for the ensemble."""
