@@ -49,7 +49,8 @@ def _weights(model: str, x: Any, y: Array, c: float, balanced: bool, seed: int) 
         learner = SGDClassifier(loss="modified_huber", alpha=10 / (c * len(y)), max_iter=20, tol=None, **shared)
     else:
         learner = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, max_iter=1000, **shared)
-    return _both_classes(np.vstack([_coefficients(learner.fit(x, y == k)) for k in range(y.max() == 1, y.max() + 1)]))
+    fitted_classes = [1] if y.max() == 1 else range(y.max() + 1)
+    return _both_classes(np.vstack([_coefficients(learner.fit(x, y == k)) for k in fitted_classes]))
 
 # %% ../../nbs/lib/features/08_classifiers.ipynb #78340e5c
 def _calibrated(model: str, x: sparse.csr_array, y: Array, c: float, balanced: bool, seed: int) -> Array:
