@@ -12,13 +12,15 @@ from .checkpoint import Checkpoint
 from .classical import Classical
 from .encoder import Encoder
 from .folded import load_folds
+from .linear import Linear
 from .spec import Scorer, Spec
+from .tagger import Tagger
 from ..options import build
 from ..store import Member
 from ..task import Task
 
 # %% ../../nbs/lib/members/65_kinds.ipynb #e6ea6986
-MEMBER_KINDS: dict[str, type[Spec]] = {spec.kind: spec for spec in (Classical, Encoder, Checkpoint)}
+MEMBER_KINDS: dict[str, type[Spec]] = {spec.kind: spec for spec in (Classical, Linear, Encoder, Checkpoint, Tagger)}
 
 
 def spec_of(settings: Mapping[str, Any], stored: bool = False) -> Spec:
