@@ -13,6 +13,7 @@ from .classical import Classical
 from .encoder import Encoder
 from .folded import load_folds
 from .linear import Linear
+from .relations import Answerer, PairEncoder, ZeroShot
 from .spec import Scorer, Spec
 from .tagger import Tagger
 from ..options import build
@@ -20,7 +21,9 @@ from ..store import Member
 from ..task import Task
 
 # %% ../../nbs/lib/members/65_kinds.ipynb #e6ea6986
-MEMBER_KINDS: dict[str, type[Spec]] = {spec.kind: spec for spec in (Classical, Linear, Encoder, Checkpoint, Tagger)}
+MEMBER_KINDS: dict[str, type[Spec]] = {
+    spec.kind: spec for spec in (Classical, Linear, Encoder, Checkpoint, Tagger, PairEncoder, Answerer, ZeroShot)
+}
 
 
 def spec_of(settings: Mapping[str, Any], stored: bool = False) -> Spec:

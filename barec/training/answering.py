@@ -108,8 +108,9 @@ def constrain(model: FineTuned, source: str, question: Question) -> None:
     needed = len(question.opening()) + model.settings.max_length
     if needed > (window := getattr(network.backbone.config, "max_position_embeddings", needed)):
         raise BarecError(f"The instructions and max_length come to {needed} tokens, but {source} reads {window}.")
+    rows = output_rows(network.backbone, source, list(question.letters))
     with torch.no_grad():
-        network.head.weight.copy_(output_rows(network.backbone, source, list(question.letters)))
+        network.head.weight.zero_()[-len(rows) :] = rows  # any rows before them hold each segment's corrections
 
 # %% ../../nbs/lib/training/59_answering.ipynb #0303ab82
 def after(opening: Ints, asked: Encoded) -> Encoded:
