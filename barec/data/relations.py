@@ -5,6 +5,7 @@ __all__ = ['MARK', 'Span', 'TEXTS', 'ENTITIES', 'SENTENCE', 'Pair', 'unmarked', 
            'read_semeval']
 
 # %% ../../nbs/lib/data/15_relations.ipynb #d6911f29
+import hashlib
 import re
 from itertools import islice, product
 from typing import NamedTuple
@@ -79,7 +80,7 @@ def located(text: str, first: str, second: str) -> Pair:
     return Pair(text, *min(ways)[3:])
 
 # %% ../../nbs/lib/data/15_relations.ipynb #e48dec97
-TEXTS = ("sentence", "text")
+TEXTS = ("sentence", "text", "الجملة", "النص")
 ENTITIES = (("subject", "object"), ("e1", "e2"), ("entity1", "entity2"), ("entity_1", "entity_2"), ("head", "tail"))
 
 
@@ -101,7 +102,11 @@ def with_marked_entities(table: Table) -> Table:
         texts = pl.Series([located(*row).marked() for row in zip(texts, *entities, strict=True)])
     else:
         return table
-    return Table(table.source, table.rows.with_columns(texts.alias(name) for name in dict.fromkeys([column, "text"])))
+    columns = {column: texts, "text": texts}
+    sentences = texts.str.replace_all(MARK.pattern, "")
+    if "group" not in table.rows and sentences.is_duplicated().any():
+        columns["group"] = pl.Series([hashlib.blake2b(each.encode(), digest_size=8).hexdigest() for each in sentences])
+    return Table(table.source, table.rows.with_columns(**columns))
 
 # %% ../../nbs/lib/data/15_relations.ipynb #b285dc8d
 SENTENCE = re.compile(r'(\d+)\t"(.*)"')
