@@ -13,6 +13,7 @@ from ..errors import check_choice
 # %% ../../nbs/lib/members/62_backbones.ipynb #c6bbe16d
 _LARGE = {"lr": 1e-5, "warmup": 0.06}
 _LAPTOP = {"view": "word", "epochs": 3, "warmup": 0.1, "freeze_embeddings": True}
+_ADAPTED = {"view": "raw", "lora_rank": 16, "lr": 1e-4}
 _SHALLOW = {"layers": 4, "pooling": "mean-max", "dropout": False}
 
 BACKBONES: dict[str, dict[str, Any]] = {
@@ -44,6 +45,9 @@ BACKBONES: dict[str, dict[str, Any]] = {
         "lr": 1e-4,
         "epochs": 2,
     },
+    "qwen3": {"source": "Qwen/Qwen3-8B", **_ADAPTED},
+    "qwen35": {"source": "Qwen/Qwen3.5-4B", **_ADAPTED},
+    "llama31": {"source": "meta-llama/Llama-3.1-8B-Instruct", **_ADAPTED},
 }
 
 
