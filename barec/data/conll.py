@@ -84,7 +84,8 @@ def read_conll(lines: Sequence[str], source: str) -> Table | None:
         return None
     token_column, first_tag = _columns(top) if tagged else (0, 1)
     sentences: list[tuple[int, str, str, dict[str, str]]] = []
-    tokens, tags = [], []
+    tokens: list[str] = []
+    tags: list[str] = []
     for number, fields, stated in _lines(lines):
         if fields:
             if not tokens:

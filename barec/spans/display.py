@@ -28,7 +28,8 @@ SENTENCES_SHOWN = 8
 # %% ../../nbs/lib/spans/05_display.ipynb #36b99e78
 def _opened(span: Span, depth: int, is_wrong: bool) -> Markup:
     name = span[2]
-    hue = 137 * (WOJOOD_TYPES.index(name) if name in WOJOOD_TYPES else zlib.crc32(name.encode())) % 360
+    # This step round the colour wheel keeps Wojood's commonest types far apart.
+    hue = 151 * (WOJOOD_TYPES.index(name) if name in WOJOOD_TYPES else zlib.crc32(name.encode())) % 360
     border = "2px dashed #b3261e" if is_wrong else f"1px solid hsl({hue}, 45%, 55%)"
     return MARK.format(name=name, hue=hue, light=max(90 - 5 * depth, 75), pad=0.45 / (1 + depth), border=border)
 

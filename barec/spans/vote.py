@@ -40,7 +40,7 @@ def by_sentence(found: pl.DataFrame, n_rows: int) -> Sentences:
 
 def are_right(found: pl.DataFrame, gold: Sentences) -> NDArray[np.bool_]:
     """Which of its spans are in the gold."""
-    wanted = listed(((*span, 1.0) for span in spans) for spans in gold)
+    wanted = listed(((start, end, name, 1.0) for start, end, name in spans) for spans in gold)
     matched = found.select("row", *SPAN).join(wanted, on=["row", *SPAN], how="left", maintain_order="left")
     return matched["score"].is_not_null().to_numpy()
 
@@ -164,7 +164,7 @@ class Vote:
 
     def state(self) -> dict[str, Any]:
         """Settings and everything learned, as strict JSON."""
-        settings = {"blender": self.blender, "decoder": self.decoder, "threshold": self.threshold_}
+        settings = {"blender": self.blender, "decoder": self.decoder, "select": False, "threshold": self.threshold_}
         return {"format": 1, "settings": settings, "seats": self.seats_, "weights": self.weights_}
 
     @classmethod
