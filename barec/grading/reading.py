@@ -4,6 +4,7 @@
 __all__ = ['of_sentences', 'of_lines', 'of_file', 'of_string', 'together', 'of_arguments']
 
 # %% ../../nbs/lib/grading/81_reading.ipynb #59dcd499
+import io
 import os
 import re
 import sys
@@ -13,16 +14,30 @@ from pathlib import Path
 
 import polars as pl
 
-from ..data.splits import GROUP, ID, RELEASED_VIEWS, Columns, barec_documents, read_records, read_rows
-from ..data.tables import TABLE_SUFFIXES, open_text, open_zip
+from ..data.contents import as_utf8, file_bytes, form_of, open_zip, read_stream
+from ..data.grids import HEADER_WITHIN
+from ..data.relations import with_marked_entities
+from barec.data.splits import (
+    GROUP,
+    ID,
+    OTHER_SUFFIXES,
+    RELEASED_VIEWS,
+    Columns,
+    barec_documents,
+    check_legible,
+    records_in,
+)
+from ..data.tables import TABLE_SUFFIXES, key, table_in
 from ..errors import BarecError
 from .sentences import sentences
+from ..limits import MAX_BYTES, MAX_ROWS, MAX_TEXT_BYTES, within
 
 # %% ../../nbs/lib/grading/81_reading.ipynb #fa44a0e6
 def of_sentences(texts: Iterable[str | None], document: str) -> pl.DataFrame:
     """One row for each text, whatever it holds."""
     pieces, texts = [pl.Series("text", [], pl.String)], iter(texts)
     while piece := list(islice(texts, 20_000)):
+        within(document, sum(map(len, pieces)) + len(piece), MAX_ROWS, "sentences")
         # A data frame's missing cell arrives as None or NaN.
         pieces.append(
             pl.Series("text", ["" if text is None or text != text else str(text) for text in piece], pl.String)
@@ -35,54 +50,72 @@ def of_lines(lines: Iterable[str], document: str, whole: bool) -> pl.DataFrame:
     return of_sentences(filter(None, map(str.strip, lines)) if whole else sentences(lines), document)
 
 
-def _paragraphs(path: Path) -> Iterator[str]:
+def _paragraphs(data: bytes, source: str) -> Iterator[str]:
     """Every paragraph of a Word document's body, those in tables and text boxes too."""
     import docx
 
-    with open_zip(path):
+    with open_zip(data, source, MAX_TEXT_BYTES):
         try:
-            body = docx.Document(str(path)).element.body
+            body = docx.Document(io.BytesIO(data)).element.body
         except (KeyError, ValueError, SyntaxError) as error:  # the last is broken XML
-            raise BarecError(f"{path} is damaged, or is not a Word document.") from error
+            raise BarecError(f"{source} is damaged, or is not a Word document.") from error
     # Word stores a text box twice, and python-docx's own paragraphs leave out tracked insertions.
     for paragraph in body.xpath(".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"):
         runs = paragraph.xpath(".//w:r[not(ancestor::w:moveFrom)]")
         yield "".join(run.text for run in runs if next(run.iterancestors(paragraph.tag)) is paragraph)
 
-
-def _of_table(path: Path, columns: Columns) -> pl.DataFrame:
+# %% ../../nbs/lib/grading/81_reading.ipynb #48e198bc
+def _of_table(data: bytes, source: str, columns: Columns) -> pl.DataFrame:
     names = columns.names()
-    table = read_rows(path, [*names["text"], *names["id"], *names["group"]])
+    table = with_marked_entities(table_in(data, source, [*names["text"], *names["id"], *names["group"]]))
     rows = {"text": table.texts(table.need(names["text"], "Name the column of sentences with --text."))}
     if found := table.need(names["id"]) if columns.id else table.find(ID):
-        rows["id"] = table.texts(found)
+        rows["id"] = table.ids(found, distinct=False)
     documents = barec_documents(rows["id"]) if "id" in rows else None
     if found := table.need(names["group"]) if columns.group else table.find(GROUP):
+        table.codes(found)  # refuses rounded IDs, which would merge documents
         # In a spreadsheet, a document is often named only beside its first sentence.
-        documents = table.texts(found).str.strip_chars().replace("", None).forward_fill().fill_null(str(path))
+        documents = table.texts(found).str.strip_chars().replace("", None).forward_fill().fill_null(source)
     for role, found in {"segment": table.find(names["segment"]), "source": "source"}.items():
         rows |= {role: table.texts(found)} if found and table.is_flat(found) else {}
     rows |= {f"released-{view}": table.texts(view) for view in RELEASED_VIEWS if view in table.rows}
-    return pl.DataFrame(rows).with_columns(document=pl.lit(str(path)) if documents is None else documents)
+    return pl.DataFrame(rows).with_columns(document=pl.lit(source) if documents is None else documents)
+
+
+def _has_header(data: bytes, columns: Columns) -> bool:
+    """Whether text starts with the names of its texts' column and another, as Excel's "Unicode Text" does."""
+    roles = {key(name): role for role, names in columns.names().items() for name in names}
+    lines = data[:10_000].decode(errors="ignore").splitlines()[:HEADER_WITHIN]
+    named = ({roles.get(key(cell)) for cell in re.split(r"[\t,;|]", line)} - {None} for line in lines)
+    return any("text" in found and len(found) > 1 for found in named)
+
+
+def _of_content(data: bytes, source: str, columns: Columns, whole: bool) -> pl.DataFrame:
+    form, suffix = form_of(data, source), Path(source).suffix.lower()
+    if form == "document":
+        return of_lines(_paragraphs(data, source), source, whole)
+    if form != "text" or suffix in TABLE_SUFFIXES + OTHER_SUFFIXES:
+        return _of_table(data, source, columns)
+    if suffix == ".docx":
+        raise BarecError(f"{source} is damaged, or is not a Word document.")
+    if suffix not in (".txt", ".md", "") and not (whole and suffix in (".conll", ".zip")):
+        raise BarecError(f"{source} is not a kind of file that barec reads. Save it as .txt, .docx, .csv or .xlsx.")
+    if _has_header(data := as_utf8(data, source), columns):
+        return _of_table(data, source, columns)
+    if whole and suffix not in (".md", "") and (records := records_in(data, source)):
+        kept = pl.selectors.by_name("id", "text", require_all=False)
+        return records.rows.select(kept, document=pl.lit(source), prepared=True)
+    within(source, data.count(b"\n"), MAX_ROWS, "lines")
+    return of_lines(io.TextIOWrapper(io.BytesIO(data), "utf_8"), source, whole)
 
 
 def of_file(path: str | os.PathLike[str], columns: Columns | None = None, whole: bool = False) -> pl.DataFrame:
     """A table with one sentence a row, or running text in `.txt` or `.docx`. With `whole`, also CoNLL and SemEval."""
     path = Path(path)
-    if not path.is_file():
-        raise BarecError(f"There is no file {path}.")
-    suffix = path.suffix.lower()
-    if suffix in TABLE_SUFFIXES:
-        return _of_table(path, columns or Columns())
-    if whole and (records := read_records(path)):
-        return records.rows.select(
-            pl.selectors.by_name("id", "text", require_all=False), document=pl.lit(str(path)), prepared=True
-        )
-    if suffix == ".docx":
-        return of_lines(_paragraphs(path), str(path), whole)
-    if suffix not in (".txt", ".md", ""):
-        raise BarecError(f"{path} is not a kind of file that barec reads. Save it as .txt, .docx, .csv or .xlsx.")
-    return of_lines(open_text(path.read_bytes(), str(path)), str(path), whole)
+    limit = MAX_BYTES if path.suffix.lower() in TABLE_SUFFIXES else MAX_TEXT_BYTES
+    rows = _of_content(file_bytes(path, limit), str(path), columns or Columns(), whole)
+    check_legible(rows["text"], str(path))
+    return rows
 
 
 def of_string(text: str, columns: Columns | None = None, whole: bool = False) -> pl.DataFrame:
@@ -111,7 +144,8 @@ def of_arguments(arguments: Sequence[str], columns: Columns, whole: bool = False
 
     def read(argument: str) -> pl.DataFrame:
         if argument == "-":
-            return of_lines(open_text(sys.stdin.buffer.read(), "standard input"), "standard input", whole)
+            data = read_stream(sys.stdin.buffer, "standard input", MAX_TEXT_BYTES)
+            return _of_content(data, "standard input", columns, whole)
         is_path = os.path.exists(argument) or re.fullmatch(r"\S*(/\S*|\.[A-Za-z]+)", argument)  # noqa: PTH110
         is_text = (whole or re.search(r"[\u0621-\u064a\ufb50-\ufefc]", argument)) and not is_path
         return (of_string if is_text else of_file)(argument, columns, whole)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 # %% ../../nbs/lib/grading/80_sentences.ipynb #cc0ddff0
 _UNSEEN = "\u064b-\u065f\u0670\u0640\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"  # vowels and invisible marks
-_ENDING = re.compile(f"[.!?؟…۔](?:[{_UNSEEN}\\s]*[.!?؟…۔»”)\\]]|[\"'’](?![^\\W\\d]))*[{_UNSEEN}]*")
+_ENDING = re.compile(f"[.!?؟…۔](?:[{_UNSEEN}\\s]*[.!?؟…۔»”)\\]]|[\"'’](?![^\\W\\d])){{0,1000}}[{_UNSEEN}]*")
 _MARKS = re.compile(f"[{_UNSEEN}]")
 _LAST_WORD = re.compile(r"\w*$")
 _ARABIC_WORD = re.compile(r"[\u0621-\u064a]{2}")

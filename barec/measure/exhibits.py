@@ -57,12 +57,14 @@ ESCAPES = {character: "\\" + character for character in "&%$#_{}"} | {
     "|": r"\textbar{}",
     "[": "{[}",  # at the start of a row, LaTeX would read these two as arguments of the line break
     "*": "{*}",
+    "`": r"\textasciigrave{}",  # after ! or ? it would turn them upside down
     "–": "--",
 }
 
 
 def escaped(text: str) -> str:
-    return " ".join(text.split()).translate(str.maketrans(ESCAPES))
+    plain = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+    return "-{}".join(part.translate(str.maketrans(ESCAPES)) for part in re.split("-(?=-)", plain))
 
 
 def booktabs(table: Table, label: str) -> str:

@@ -4,6 +4,7 @@
 __all__ = ['load_profile', 'run_array']
 
 # %% ../../nbs/lib/pipeline/72_slurm.ipynb #170ca2db
+import re
 import shutil
 import subprocess
 import time
@@ -78,8 +79,11 @@ def run_array(
 
     if not shutil.which("sbatch"):
         raise BarecError("There is no sbatch here. Use --slurm on a cluster's login node, or leave it out.")
-    if "%" in str(out.absolute()):
-        raise BarecError(f"Slurm reads % in a path as a placeholder, so it cannot write to {out.absolute()}.")
+    # Slurm reads % and \ in a log's path as a pattern, and a line break would end the script's #SBATCH line.
+    if odd := re.search(r"[%\\\n\r]", str(out.absolute())):
+        raise BarecError(
+            f"Slurm cannot write to {str(out.absolute())!r}, because of the {odd[0]!r}. Choose another --out."
+        )
     try:
         executor = submitit.SlurmExecutor(out / "logs" / "slurm", max_num_timeout=20)
         executor.update_parameters(**{"job_name": "barec", **profile})
