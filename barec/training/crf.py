@@ -67,8 +67,9 @@ class CRF(nn.Module):
             path.append(origin.gather(0, path[-1][None])[0].where(present[:, None], OUTSIDE))
         return torch.stack(path[:0:-1], dim=1)
 
-    @torch.enable_grad()  # type: ignore[no-untyped-call]
+    @torch.enable_grad()
     def marginals(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """Each tag's probability over all paths, which is the gradient of log Z."""
-        emissions = emissions.detach().requires_grad_()
-        return torch.autograd.grad(self.log_partition(emissions, mask).sum(), emissions)[0]
+        exact = emissions.detach().double().requires_grad_()  # a long sentence's totals leave a float too few digits
+        (gradient,) = torch.autograd.grad(self.log_partition(exact, mask).sum(), exact)
+        return gradient.to(emissions.dtype).clamp(max=1)

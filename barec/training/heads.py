@@ -137,7 +137,7 @@ class SigmoidHead(TagHead):
         return mean * len(weights)
 
     def tags(self, outputs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        logit, which = outputs.unflatten(2, (-1, 2)).max(3)
+        logit, which = torch.unflatten(outputs, 2, (-1, 2)).max(3)
         return (BEGIN + which).where(logit > 0, OUTSIDE), logit.sigmoid()
 
 
@@ -162,10 +162,10 @@ class CRFHead(TagHead):
 
     def loss(self, outputs: Tensor, targets: Tensor) -> Tensor:
         mask = targets[..., 0] != PADDING
-        return -self.crf.log_likelihood(outputs.unflatten(2, (-1, 3)), targets, mask).sum() / mask.sum()
+        return -self.crf.log_likelihood(torch.unflatten(outputs, 2, (-1, 3)), targets, mask).sum() / mask.sum()
 
     def tags(self, outputs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        emissions = outputs.unflatten(2, (-1, 3))
+        emissions = torch.unflatten(outputs, 2, (-1, 3))
         tags = self.crf.best_paths(emissions, mask)
         return tags, self.crf.marginals(emissions, mask).gather(3, tags[..., None])[..., 0]
 
@@ -196,7 +196,7 @@ class PointerHead(SpanHead):
     def scores(self, outputs: Tensor) -> Tensor:
         """Every span's score. Those that run past a sentence's end mean nothing."""
         words, reach = outputs.shape[1], min(outputs.shape[1], self.reach)
-        firsts, lasts = outputs.unflatten(2, (self.n_types, 2, -1)).permute(3, 0, 2, 1, 4)
+        firsts, lasts = torch.unflatten(outputs, 2, (self.n_types, 2, -1)).permute(3, 0, 2, 1, 4)
         one = torch.ones_like(firsts[..., -1:])
         queries = torch.cat([rotated(firsts[..., :-1]) / math.sqrt(self.size), firsts[..., -1:], one], dim=-1)
         keys = functional.pad(torch.cat([rotated(lasts[..., :-1]), one, lasts[..., -1:]], dim=-1), (0, 0, 0, reach))
