@@ -5,6 +5,7 @@ __all__ = ['LETTERS', 'answer_letters', 'Question', 'output_rows', 'constrain', 
 
 # %% ../../nbs/lib/training/59_answering.ipynb #979ed18d
 import copy
+import inspect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_letters
@@ -125,13 +126,18 @@ def answers(model: FineTuned, opening: Ints, asked: Encoded) -> Tensor:
     if not len(opening) or network.backbone.config.model_type not in CAUSAL:
         return model.outputs(after(opening, asked))[0]
     device = network.head.weight.device
-    read = network.backbone(input_ids=torch.from_numpy(opening)[None].to(device), use_cache=True).past_key_values
+    # Newer releases of transformers have renamed the argument.
+    name = "cache" if "cache" in inspect.signature(network.backbone.forward).parameters else "past_key_values"
+
+    def read(ids: Tensor, cache: Any) -> Any:
+        return network.backbone(input_ids=ids.to(device), use_cache=True, **{name: cache}).last_hidden_state
+
+    read(torch.from_numpy(opening)[None], opened := transformers.DynamicCache())
 
     def run(rows: Ints) -> Any:
-        (cache := copy.deepcopy(read)).batch_repeat_interleave(len(rows))
+        (cache := copy.deepcopy(opened)).batch_repeat_interleave(len(rows))
         batch = network.batch([asked.sentences[row] for row in rows], packed=False)  # padded on the right, unseen
-        hidden = network.backbone(input_ids=batch["ids"].to(device), past_key_values=cache, use_cache=True)
-        return network.head(hidden.last_hidden_state.flatten(0, 1)[batch["last"]].float())
+        return network.head(read(batch["ids"], cache).flatten(0, 1)[batch["last"]].float())
 
     # A row's share of memory includes its copy of the cache.
     return outputs_by_length(run, [np.broadcast_to(0, len(opening) // 4 + len(ids)) for ids in asked.sentences], device)
