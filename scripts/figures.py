@@ -57,12 +57,14 @@ def store_outputs(notebook: Path, executed: list[Any]) -> None:
 
 def main(names: list[str]) -> None:
     for name in names:
-        check_choice("notebook", name, [*NOTEBOOKS, "morphoarabia", "benchmarks"])
+        check_choice("notebook", name, [*NOTEBOOKS, "protocol", "morphoarabia", "benchmarks"])
     pool, mini = testdata("barec-pool").resolve(), testdata("barec-mini").resolve()
-    for name in names or [*NOTEBOOKS, "morphoarabia"]:
+    for name in names or [*NOTEBOOKS, "protocol", "morphoarabia"]:
         (notebook,) = ROOT.glob(f"nbs/*/{name}.ipynb")
         if name == "benchmarks":
             store_outputs(notebook, execute(notebook, testdata=mini.parent))
+        elif name == "protocol":
+            store_outputs(notebook, execute(notebook, data=testdata("adab").resolve(), out="outputs"))
         elif name == "morphoarabia":
             plain, hybrid = FLEET / "minilm-reg-word-s42", FLEET / "minilm-hybrid-reg-word-s42"
             store_outputs(notebook, execute(notebook, plain=plain, hybrid=hybrid, data=mini))
