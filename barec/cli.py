@@ -7,7 +7,6 @@ __all__ = ['app', 'Data', 'Out', 'Decoder', 'Documents', 'Gold', 'Json', 'Text',
 # %% ../nbs/lib/87_cli.ipynb #1520b8a5
 import json
 import math
-import os
 import sys
 from dataclasses import asdict, replace
 from functools import partial
@@ -18,6 +17,7 @@ import typer
 from typer import Argument, Option
 
 from .errors import BarecError
+from .exits import reported
 from .files import project_root
 from .progress import say
 
@@ -267,9 +267,5 @@ def grade(
 # %% ../nbs/lib/87_cli.ipynb #d853b8e5
 def main() -> None:
     """The `barec` command."""
-    try:
+    with reported():
         app()
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (BarecError, OSError) as error:
-        sys.exit(f"barec: {error}")

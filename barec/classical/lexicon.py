@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from .words import Array, Sentences, hashes, stem
+from .words import Array, Sentences, word_keys
 
 # %% ../../nbs/lib/classical/42_lexicon.ipynb #41e3f257
 STATISTICS = ("soft_minimum", "minimum", "mean", "surplus", "short_mean", "short_surplus", "documents", "unknown")
@@ -27,7 +27,8 @@ def _statistics(entries: Array, size: int, z: Array, surplus: Array, lengths: Ar
     even, short = np.ones(len(z)), 10 / lengths  # a short sentence has fewer other words to blame
     minimum = np.full(size, _NEVER_SEEN)
     np.minimum.at(minimum, entries, z)
-    spread = np.bincount(np.unique(documents * size + entries) % size, minlength=size)
+    pairs = np.sort(documents * size + entries)  # many times faster than np.unique, which hashes
+    spread = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % size, minlength=size)
     columns = [
         -_TEMPERATURE * np.log(average(np.exp(-z / _TEMPERATURE), even, np.exp(-_RARE_WORD / _TEMPERATURE), 0.5)),
         minimum,
@@ -41,10 +42,6 @@ def _statistics(entries: Array, size: int, z: Array, surplus: Array, lengths: Ar
     return np.column_stack(columns).astype(np.float16)
 
 # %% ../../nbs/lib/classical/42_lexicon.ipynb #1de0b37e
-def _keys(words: Sequence[str]) -> Array:
-    return np.column_stack([hashes(words), hashes(f"-{stem(word)}-" for word in words)])
-
-
 @dataclass(frozen=True)
 class Lexicon:
     """The `STATISTICS` of each hashed word and stem. The table's extra last row is that of an unknown one."""
@@ -58,17 +55,23 @@ class Lexicon:
         trend = np.vander(np.log(sentences.lengths), 3)
         surplus = z - trend @ np.linalg.lstsq(trend[use], z[use])[0]
         used = use[sentences.rows]
-        keys, entries = np.unique(_keys(sentences.vocabulary)[sentences.ids[used]].ravel(), return_inverse=True)
+        ids = sentences.ids[used]
+        is_seen = np.bincount(ids, minlength=len(sentences.vocabulary)) > 0
+        keys, of_word = np.unique(sentences.keys[is_seen], return_inverse=True)
+        entries = of_word.reshape(-1, 2)[(np.cumsum(is_seen) - 1)[ids]].ravel()
         rows = sentences.rows[used].repeat(2)
         facts = (z[rows], surplus[rows], sentences.lengths[rows], documents[rows])
         return cls(keys, _statistics(entries, len(keys) + 1, *facts))
 
     def describe(self, words: Sequence[str]) -> Array:
         """For each word, its `STATISTICS` and then its stem's."""
-        keys = _keys(words)
+        return self.describe_keys(word_keys(words))
+
+    def describe_keys(self, keys: Array) -> Array:
+        """The same from `word_keys`."""
         at = np.searchsorted(self.keys, keys)
         known = np.append(self.keys, 0)[at] == keys
-        return self.table[np.where(known, at, -1)].reshape(len(words), 2 * len(STATISTICS)).astype(np.float32)
+        return self.table[np.where(known, at, -1)].reshape(len(keys), 2 * len(STATISTICS)).astype(np.float32)
 
     def difficulty(self, words: Sequence[str]) -> Array:
         """For each word, a level on the scale of `z`: between the soft and hard minima of it and its stem."""
@@ -82,5 +85,5 @@ def describe_out_of_fold(sentences: Sentences, z: Array, documents: Array, folds
     described = np.empty((len(sentences.ids), 2 * len(STATISTICS)), dtype=np.float32)
     for fold in np.unique(folds):
         lexicon, held_out = Lexicon.fit(sentences, z, documents, folds != fold), folds[sentences.rows] == fold
-        described[held_out] = lexicon.describe(sentences.vocabulary)[sentences.ids[held_out]]
+        described[held_out] = lexicon.describe_keys(sentences.keys)[sentences.ids[held_out]]
     return described
