@@ -9,6 +9,7 @@ import errno
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -38,13 +39,14 @@ def writing(path: Path) -> Iterator[None]:
     except BarecError:
         raise
     except Exception as error:
+        named = re.sub(r"(^|/)(\.draft-)+", r"\1", str(path))  # as it will be known when it is finished
         if cause := no_room(error):
-            raise CannotWrite(f"Cannot write {path}: {cause}. Make room, and run again.") from error
+            raise CannotWrite(f"Cannot write {named}: {cause}. Make room, and run again.") from error
         if isinstance(error, OSError) and error.filename and error.errno not in (None, errno.ENOENT):
             refused = Path(str(error.filename))
             if refused.is_relative_to(path.parent) or path.is_relative_to(refused):  # and not some file that was read
                 cause = "a file is in the way" if error.errno in (errno.EEXIST, errno.ENOTDIR) else error.strerror or ""
-                raise CannotWrite(f"Cannot write {path}: {cause}. Put that right, or choose another --out.") from error
+                raise CannotWrite(f"Cannot write {named}: {cause}. Put that right, or choose another --out.") from error
         raise
 
 # %% ../nbs/lib/02_files.ipynb #40b8831d

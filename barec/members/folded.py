@@ -5,9 +5,7 @@ __all__ = ['Folds', 'fit_folds', 'load_folds']
 
 # %% ../../nbs/lib/members/66_folded.ipynb #ab6b67a0
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +15,9 @@ import polars as pl
 from ..data.folds import fold_hash, pooled_folds
 from ..data.splits import Split
 from ..data.tables import Table
-from ..files import atomic
+from ..errors import Damaged
+from ..files import atomic, remove
+from ..integrity import check_files, checksums
 from .spec import Scorer, Spec, Watch
 from ..metrics import Ints
 from ..progress import say
@@ -58,31 +58,43 @@ class Folds:
         return replace(self.train, rows=rows.filter(pl.col("fold") < self.trained))
 
 # %% ../../nbs/lib/members/66_folded.ipynb #18caa12c
+def _facts(model: Path) -> dict[str, Any] | None:
+    """The facts of a fold's model, if it is there and whole."""
+    try:
+        facts: dict[str, Any] = json.loads((model / "facts.json").read_bytes())
+        check_files(model, facts.pop("sha256", {}))
+    except (FileNotFoundError, Damaged, ValueError):
+        return None
+    return facts
+
+
 def fit_folds(spec: Spec, task: Task, folds: Folds, folder: Path, work: Path, watch: Watch | None) -> dict[str, Any]:
     """Leave `fold-0`, `fold-1` and so on in `folder`, and return their facts."""
     facts = []
     for fold in range(folds.trained):
-        if not (model := folder / f"fold-{fold}").exists():
+        checkpoint = work / f"checkpoint-{fold}.pt"
+        if (found := _facts(model := folder / f"fold-{fold}")) is None:
             say(f"{spec.name}: fold {fold + 1} of {folds.trained}")
+            remove(model)
             with atomic(model) as draft:
                 draft.mkdir()
-                found = spec.fit(task, *folds.parted(fold), draft, work / f"checkpoint-{fold}.pt", watch)
-                (draft / "facts.json").write_text(json.dumps(found))
-        (work / f"checkpoint-{fold}.pt").unlink(missing_ok=True)
-        facts.append(json.loads((model / "facts.json").read_text()))
+                found = spec.fit(task, *folds.parted(fold), draft, checkpoint, watch)
+                (draft / "facts.json").write_text(json.dumps(found | {"sha256": checksums(draft)}))
+        checkpoint.unlink(missing_ok=True)
+        facts.append(found)
     return {**facts[0], "folds": facts}
 
 
 def load_folds(spec: Spec, task: Task, folder: Path, trained: int) -> Scorer:
     """Rows that have a `fold` are scored by that fold's model, and others by all the models."""
-    model: Callable[[int], Scorer] = cache(lambda fold: spec.load(task, folder / f"fold-{fold}"))
+    models = [spec.load(task, folder / f"fold-{fold}") for fold in range(trained)]
 
     def score(table: Table) -> tuple[pl.DataFrame, int]:
         if "fold" not in table.rows:
-            frames, truncated = zip(*(model(fold)(table) for fold in range(trained)), strict=True)
+            frames, truncated = zip(*(model(table) for model in models), strict=True)
             return frames[0] if trained == 1 else task.averaged(frames), truncated[0]
         of_row = table.rows["fold"].to_numpy()
-        parts = (model(fold)(replace(table, rows=table.rows.filter(of_row == fold))) for fold in np.unique(of_row))
+        parts = (models[fold](replace(table, rows=table.rows.filter(of_row == fold))) for fold in np.unique(of_row))
         frames, truncated = zip(*parts, strict=True)
         return pl.concat(frames)[np.argsort(np.argsort(of_row, kind="stable"))], sum(truncated)
 

@@ -4,7 +4,6 @@
 __all__ = ['FORMAT', 'copy_model', 'save_system', 'System']
 
 # %% ../../nbs/lib/pipeline/74_system.ipynb #fb64f74d
-import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,9 +13,10 @@ from typing import Any
 from ..corpus import Corpus
 from ..data.splits import Columns, Split
 from ..data.tables import Table
-from ..errors import BarecError
-from ..files import atomic, read_json, write_json
-from ..members.kinds import load_scorer
+from ..errors import BarecError, Damaged
+from ..files import link_folder, read_json, write_json
+from ..integrity import loading
+from ..members.making import check_model, open_model
 from ..members.spec import Scorer
 from ..store import Member, pack_rows
 from ..task import Task, task_kind
@@ -24,21 +24,15 @@ from ..task import Task, task_kind
 FORMAT = 1
 
 # %% ../../nbs/lib/pipeline/74_system.ipynb #66c27f92
-def _link(source: str, target: str) -> None:
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copy2(source, target)
-
-
 def copy_model(member: Member, folder: Path) -> None:
     """The member's model and manifest, without its scores."""
-    shutil.copytree(member.folder / "model", folder / "model", copy_function=_link)
-    shutil.copy(member.folder / "manifest.json", folder)
+    check_model(member)
+    link_folder(member.folder / "model", folder / "model")
+    shutil.copyfile(member.folder / "manifest.json", folder / "manifest.json")
 
 
 def save_system(folder: Path, members: Sequence[Member], ensemble: Any, corpus: Corpus, tuning: Split) -> None:
-    """Write the system of an ensemble that was fitted on the `tuning` rows."""
+    """Write the system of an ensemble that was fitted on the `tuning` rows, into a new folder."""
     description = {
         "format": FORMAT,
         "task": corpus.task.kind,
@@ -48,10 +42,15 @@ def save_system(folder: Path, members: Sequence[Member], ensemble: Any, corpus: 
         "ensemble": ensemble.state(),
         "tuned_on": pack_rows(tuning.hashes),
     }
-    with atomic(folder) as draft:
-        for member in members:
-            copy_model(member, draft / "members" / member.name)
-        write_json(draft / "system.json", description)
+    for member in members:
+        copy_model(member, folder / "members" / member.name)
+    write_json(folder / "system.json", description)
+
+
+def _member(folder: Path) -> Member:
+    if not (member := Member.open(folder)).has_model:
+        raise Damaged(f"{folder / ('model' if member.manifest else 'manifest.json')} is missing, so there is no model.")
+    return member
 
 
 @dataclass(frozen=True)
@@ -68,13 +67,17 @@ class System:
         """From a `system/` folder, or from the run that holds one."""
         folder = folder / "system" if (folder / "system").is_dir() else folder
         if not (path := folder / "system.json").is_file():
-            raise BarecError(f"There is no system in {folder}. A run writes one only when every member has a model.")
+            raise BarecError(
+                f"There is no system in {folder}: it has no system.json. A run writes one if every member has a model."
+            )
         stored = read_json(path, FORMAT)
         if lacking := {"task", "levels", "members", "ensemble"} - stored.keys():
-            raise BarecError(f"{path} is damaged: it has no {', '.join(sorted(lacking))}.")
-        task = task_kind(stored["task"]).of([], stored["levels"])
-        scorers = {name: load_scorer(Member.open(folder / "members" / name), task) for name in stored["members"]}
-        return cls(task, scorers, task.restore(stored["ensemble"]), Columns(**stored.get("columns", {})))
+            raise Damaged(f"{path} is damaged: it has no {', '.join(sorted(lacking))}.")
+        with loading(path):
+            task = task_kind(stored["task"]).of([], stored["levels"])
+            ensemble, columns = task.restore(stored["ensemble"]), Columns(**stored.get("columns", {}))
+            members = {name: _member(folder / "members" / name) for name in stored["members"]}
+        return cls(task, {name: open_model(member, task) for name, member in members.items()}, ensemble, columns)
 
     def pool(self, table: Table) -> Any:
         """Every member's scores for the table's `text`, ready for the ensemble."""
