@@ -50,7 +50,9 @@ def _store(folder: Path, texts: Sequence[str], vectors: Array) -> None:
 def cached(folder: Path | None, texts: Sequence[str], compute: Callable[[Sequence[str]], Array]) -> Array:
     """`compute(texts)`, computing only what `folder` lacks. Without a folder, nothing is read or written."""
     found = dict(_stored(folder, {_key(text): text for text in texts})) if folder else {}
-    lacking = sorted(set(texts) - found.keys(), key=lambda text: (len(text), text))  # like lengths batch well
+    # Like lengths batch well. Sorting only among neighbours keeps a slice of a large table within a few files.
+    places = {text: place for place, text in enumerate(texts) if text not in found}
+    lacking = sorted(places, key=lambda text: (places[text] // (8 * _PIECE), len(text)))
     with progress("computing vectors", len(lacking)) as reached:
         for start in range(0, len(lacking), _PIECE):
             vectors = compute(piece := lacking[start : start + _PIECE])

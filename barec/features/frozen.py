@@ -75,6 +75,8 @@ def _load(frozen: Frozen) -> tuple[Any, Any]:
     options = {} if Path(source).is_dir() else {"revision": frozen.revision}
     with opening(source):
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False, **options)
+    if config.is_encoder_decoder and frozen.reading != "classes":
+        raise BarecError(f"{source} is an encoder-decoder. Name an encoder, or a decoder-only language model.")
     text_config = config.get_text_config()
     if frozen.layer > text_config.num_hidden_layers:
         raise BarecError(f"{source} has {text_config.num_hidden_layers} layers, so there is no layer {frozen.layer}.")
@@ -126,7 +128,8 @@ def _compute(frozen: Frozen, texts: Sequence[str]) -> Array:
     model, tokenizer = _load(frozen)
     tokens, cut = _prompted(frozen, tokenizer, texts)
     lengths = np.array(list(map(len, tokens)))
-    widths, vectors = -(-lengths // 4) * 4, {}
+    widths = -(-lengths // 4) * 4
+    vectors: dict[int, Array] = {}
     window = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", np.inf))
     if widths.max() > window:
         raise BarecError(f"{frozen.source} reads at most {window} tokens, with its prompt. Lower max_length.")

@@ -125,7 +125,7 @@ class Metadata(Group):
 
     def block(self, rows: Rows) -> Any:
         values = rows.table[self.column].cast(pl.String) if self.column in rows.table else [None] * len(rows.table)
-        places = {value: place for place, value in enumerate(self.shares)}
+        places: dict[str | None, int] = {value: place for place, value in enumerate(self.shares)}
         choices = np.vstack([np.eye(len(places)), [list(self.shares.values())]]).astype(np.float32)
         return 0.3 * choices[[places.get(value, -1) for value in values]]
 
