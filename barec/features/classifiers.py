@@ -74,7 +74,7 @@ def fit_classifier(
     model: str, x: sparse.csr_array, y: Array, n_classes: int, c: float, balanced: bool = True, seed: int = 0
 ) -> Array:
     """The weights, (features + 1, classes). A class that no row has gets a probability near 0."""
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
     present, y = np.unique(y, return_inverse=True)
     weights = np.zeros((x.shape[1] + 1, n_classes), dtype=np.float32)

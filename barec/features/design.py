@@ -29,7 +29,7 @@ class Features:
     characters: bool = True  # n-grams
     words: bool = True  # n-grams
     normalise: bool = True  # the spelling that n-grams and keywords see
-    lexicon: bool = False  # Arabic politeness
+    politeness: bool = False  # the Arabic lexicon
     keywords: bool = False
     elongation: bool = False
     marks: bool = False  # emoji and punctuation
@@ -63,7 +63,15 @@ class Features:
             for name in names:
                 if not getattr(self, model) and getattr(self, name) != getattr(Features, name):
                     raise BarecError(f"{name} is a setting of {model}, which names no model here.")
-        switches = self.characters, self.words, self.lexicon, self.keywords, self.elongation, self.marks, self.metadata
+        switches = (
+            self.characters,
+            self.words,
+            self.politeness,
+            self.keywords,
+            self.elongation,
+            self.marks,
+            self.metadata,
+        )
         if not (self.frozen() or any(switches)):
             raise BarecError("Every group of features is switched off. Switch one on, such as words = true.")
 
@@ -84,7 +92,7 @@ class Features:
     def groups(self, rows: Rows, labels: Array) -> list[Group]:
         """The groups, fitted on these rows. `labels` are class indices, (rows, targets)."""
         groups: list[Group] = [TfIdf.fit(rows, unit) for unit in ("characters", "words") if getattr(self, unit)]
-        groups += [Politeness.fit(rows, target) for target in labels.T if self.lexicon]
+        groups += [Politeness.fit(rows, target) for target in labels.T if self.politeness]
         groups += [Keywords.fit(rows, target) for target in labels.T if self.keywords]
         groups += [Style(counted) for counted in ("elongation", "marks") if getattr(self, counted)]
         groups += [Metadata.fit(rows, name) for name in ("source", "segment") if self.metadata and name in rows.table]

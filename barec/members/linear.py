@@ -89,7 +89,7 @@ class Linear(Spec, Features):
     def inputs(self) -> dict[str, str]:
         folders = [Path(model.source) for model in self.frozen() if Path(model.source).is_dir()]
         inputs = super().inputs() | ({"weights": " ".join(map(content_hash, folders))} if folders else {})
-        return inputs | ({"lexicon": f"politeness {content_hash(LEXICON)}"} if self.lexicon else {})
+        return inputs | ({"lexicon": f"politeness {content_hash(LEXICON)}"} if self.politeness else {})
 
     def _rows(self, table: Table) -> Rows:
         # Only a corpus's splits are cached: other text is someone's own, and is not seen twice.
