@@ -57,14 +57,17 @@ def store_outputs(notebook: Path, executed: list[Any]) -> None:
 
 def main(names: list[str]) -> None:
     for name in names:
-        check_choice("notebook", name, [*NOTEBOOKS, "protocol", "morphoarabia", "benchmarks"])
+        check_choice("notebook", name, [*NOTEBOOKS, "protocol", "morphoarabia", "relations", "benchmarks"])
     pool, mini = testdata("barec-pool").resolve(), testdata("barec-mini").resolve()
-    for name in names or [*NOTEBOOKS, "protocol", "morphoarabia"]:
+    for name in names or [*NOTEBOOKS, "protocol", "morphoarabia", "relations"]:
         (notebook,) = ROOT.glob(f"nbs/*/{name}.ipynb")
         if name == "benchmarks":
             store_outputs(notebook, execute(notebook, testdata=mini.parent))
         elif name == "protocol":
             store_outputs(notebook, execute(notebook, data=testdata("adab").resolve(), out="outputs"))
+        elif name == "relations":
+            data, out = testdata("semeval2010").resolve(), "outputs/runs/relations-cpu"
+            store_outputs(notebook, execute(notebook, data=data, out=out))
         elif name == "morphoarabia":
             plain, hybrid = FLEET / "minilm-reg-word-s42", FLEET / "minilm-hybrid-reg-word-s42"
             store_outputs(notebook, execute(notebook, plain=plain, hybrid=hybrid, data=mini))
