@@ -98,7 +98,8 @@ def with_marked_entities(table: Table) -> Table:
         entities = [table.texts(table.need([name])).str.strip_chars() for name in names]
         for name, entity in zip(names, entities, strict=True):
             table.refuse(entity == "", name, f"the {name} is missing")
-            table.refuse(~texts.str.contains(entity, literal=True), name, f"the {name} is not in the {column}")
+            absent = pl.Series([each not in text for each, text in zip(entity, texts, strict=True)])
+            table.refuse(absent, name, f"the {name} is not in the {column}")
         texts = pl.Series([located(*row).marked() for row in zip(texts, *entities, strict=True)])
     else:
         return table
