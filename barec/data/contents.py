@@ -37,7 +37,9 @@ def open_zip(data: bytes, source: str, limit: int = MAX_BYTES) -> Iterator[zipfi
             if any(entry.flag_bits & 1 for entry in archive.infolist()):
                 raise BarecError(f"{source} has a password. Save it without one.")
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except BarecError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
         raise BarecError(f"{source} is damaged, or was not copied to its end: {error}") from error
 
 # %% ../../nbs/lib/data/07_contents.ipynb #ea19eeda

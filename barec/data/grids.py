@@ -12,6 +12,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from .contents import open_zip
@@ -74,9 +75,17 @@ def _carefully(records: Iterator[list[str]], source: str, header: int) -> Grid:
     return Grid(names[:width], pl.concat([pl.DataFrame(schema=schema), *pieces]), header + 2)
 
 # %% ../../nbs/lib/data/09_grids.ipynb #58e1e2bc
+def _is_regular(data: bytes, separator: str) -> bool:
+    """Whether quotation marks take turns to open and to close a cell, or are doubled, and no line ends in CR alone."""
+    content, edges = np.frombuffer(data, np.uint8), list(f'{separator}"\r\n'.encode())
+    quotes = np.flatnonzero(content == ord('"'))
+    outside = (content.take(quotes[side::2] + step, mode="clip") for side, step in enumerate((-1, 1)))
+    are_paired = len(quotes) % 2 == 0 and all(np.isin(each, edges).all() for each in outside)
+    return are_paired and (b"\r" not in data or data.count(b"\r") == data.count(b"\r\n"))
+
+
 def _quickly(data: bytes, separator: str) -> Grid | None:
-    cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{separator}]*)'
-    if not pl.Series([data]).cast(pl.String).str.contains(rf"\A{cell}(?:(?:[{separator}]|\r?\n){cell})*\z").item():
+    if not _is_regular(data, separator):
         return None
     with suppress(pl.exceptions.PolarsError):
         cells = pl.read_csv(data, has_header=False, separator=separator, infer_schema=False).fill_null("")
@@ -148,8 +157,9 @@ def parquet(data: bytes, source: str) -> Grid:
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise BarecError(f"{source} is damaged: {str(error).splitlines()[0]}") from error
     # A text that many rows share is stored, and so far held, only once.
-    texts = (column.str.len_bytes().cast(pl.Int64).sum() for column in cells if column.dtype == pl.String)
-    within(source, int(sum(texts)), MAX_BYTES, "bytes when unpacked")
+    texts = (column for column in cells if column.dtype in (pl.String, pl.Categorical, pl.Enum))
+    size = sum(int(column.cast(pl.String).str.len_bytes().cast(pl.Int64).sum()) for column in texts)
+    within(source, size, MAX_BYTES, "bytes when unpacked")
     return Grid(cells.columns, cells, 1)
 
 

@@ -49,9 +49,9 @@ _ROUNDED = "a spreadsheet has rounded the ID. Go back to the original file, and 
 def _rounded(ids: pl.Series) -> pl.Series:
     """Which IDs have lost digits."""
     is_long = ids.str.contains(r"^\d{17,30}$")
-    cut = {int(each): each[:15].ljust(len(each), "0") for each in ids.filter(is_long).head(100)}
-    are_cut = all(whole in (int(kept), int(float(kept))) for whole, kept in cut.items())
-    if len(cut) > 2 and are_cut and any(kept[14] != "0" for kept in cut.values()):  # not just round numbers
+    cut = {int(each): round(int(each), 15 - len(each)) for each in ids.filter(is_long).head(100)}
+    are_cut = all(whole in (kept, int(float(kept))) for whole, kept in cut.items())
+    if len(cut) > 2 and are_cut and any(len(str(kept).rstrip("0")) == 15 for kept in cut.values()):  # not just round
         return is_long
     return ids.str.contains(r"^\d([.,]\d+)?[eE]\+\d+$")
 

@@ -132,7 +132,7 @@ class Exhibits:
         return tabulated(frame, columns, caption)
 
     def _stem(self, name: str) -> str:
-        return re.sub(r"[^\w-]+", "-", f"{self.study}-{name}").strip("-")
+        return re.sub(r"[^\w-]+", "-", f"{self.study[:60]}-{name}").strip("-")
 
     def _write(self, name: str, content: bytes) -> None:
         with atomic(Path(self.out) / name) as draft:
