@@ -52,7 +52,7 @@ class WinRate:
         )
         return (
             f"B less A is {100 * self.delta:+.2f} (95% interval {100 * self.low:+.2f} to {100 * self.high:+.2f}). "
-            f"On resamples of {self.rows:,} rows, B's win rate is {self.wins:.3f} and A's {self.losses:.3f}: {meaning}."
+            f"On resamples of {self.rows:,} rows, B's win rate is {self.wins:.4f} and A's {self.losses:.4f}: {meaning}."
         )
 
 # %% ../../nbs/lib/protocol/01_paired.ipynb #806037e9
