@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from .contents import open_zip
 from .sizes import check_parquet, check_sheets
@@ -157,9 +158,8 @@ def parquet(data: bytes, source: str) -> Grid:
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise BarecError(f"{source} is damaged: {str(error).splitlines()[0]}") from error
     # A text that many rows share is stored, and so far held, only once.
-    texts = (column for column in cells if column.dtype in (pl.String, pl.Categorical, pl.Enum))
-    size = sum(int(column.cast(pl.String).str.len_bytes().cast(pl.Int64).sum()) for column in texts)
-    within(source, size, MAX_BYTES, "bytes when unpacked")
+    lengths = cells.select(cs.string().str.len_bytes(), (cs.categorical() | cs.enum()).cat.len_bytes())
+    within(source, sum(int(column.cast(pl.Int64).sum()) for column in lengths), MAX_BYTES, "bytes when unpacked")
     return Grid(cells.columns, cells, 1)
 
 
