@@ -122,7 +122,7 @@ class Table:
         return ids
 
 # %% ../../nbs/lib/data/10_tables.ipynb #a32a8dbb
-_TOTAL = re.compile(r"(grand_)?totals?|sum|average|mean|count|(ال)?(مجموع|[إا]جمالي|متوسط)(_\w+)?")
+_TOTAL = re.compile(r"(grand_)?totals?|sum|average|mean|count|(ال)?(مجموع|[إا]جمالي|متوسط)(_الكلي|_العام)?")
 
 
 def _is_totals(cells: pl.DataFrame) -> bool:
