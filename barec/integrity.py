@@ -38,7 +38,7 @@ def is_whole(file: Path) -> bool:
             with file.open("rb") as content:
                 length, size = int.from_bytes(content.read(8), "little"), file.stat().st_size
                 tensors = json.loads(content.read(min(length, size))).values()
-            return bool(size == 8 + length + max(each.get("data_offsets", [0])[-1] for each in tensors))
+            return bool(size == 8 + length + max((each.get("data_offsets", [0])[-1] for each in tensors), default=0))
     except ValueError:
         return False
     return file.suffix not in (".npz", ".pt") or zipfile.is_zipfile(file)
