@@ -57,9 +57,13 @@ def store_outputs(notebook: Path, executed: list[Any]) -> None:
 
 def main(names: list[str]) -> None:
     for name in names:
-        check_choice("notebook", name, [*NOTEBOOKS, "protocol", "morphoarabia", "adabeval", "relations", "benchmarks"])
+        check_choice(
+            "notebook",
+            name,
+            [*NOTEBOOKS, "protocol", "morphoarabia", "adaptner", "adabeval", "relations", "benchmarks"],
+        )
     pool, mini = testdata("barec-pool").resolve(), testdata("barec-mini").resolve()
-    for name in names or [*NOTEBOOKS, "protocol", "morphoarabia", "adabeval", "relations"]:
+    for name in names or [*NOTEBOOKS, "protocol", "morphoarabia", "adaptner", "adabeval", "relations"]:
         (notebook,) = ROOT.glob(f"nbs/*/{name}.ipynb")
         if name == "benchmarks":
             store_outputs(notebook, execute(notebook, testdata=mini.parent))
@@ -67,6 +71,9 @@ def main(names: list[str]) -> None:
             store_outputs(notebook, execute(notebook, data=testdata("adab").resolve(), out="outputs"))
         elif name == "relations":
             data, out = testdata("semeval2010").resolve(), "outputs/runs/relations-cpu"
+            store_outputs(notebook, execute(notebook, data=data, out=out))
+        elif name == "adaptner":
+            data, out = testdata("wojood").resolve(), "outputs/runs/adaptner-cpu"
             store_outputs(notebook, execute(notebook, data=data, out=out))
         elif name == "adabeval":
             data, out = testdata("adab").resolve(), "outputs/runs/adabeval-cpu"
