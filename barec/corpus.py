@@ -15,7 +15,7 @@ import numpy as np
 from .data.folds import document_folds, pooled_groups
 from .data.hub import OFFICIAL_SIZES, download_corpus
 from .data.scale import level_numbers
-from .data.splits import LEVEL, Columns, Split, counted, read_split, split_files
+from .data.splits import LEVEL, SPLITS, Columns, Split, counted, read_split, split_files
 from .data.tables import TABLE_SUFFIXES, key
 from .errors import BarecError, examples
 from .files import ASSETS, project_root
@@ -82,7 +82,7 @@ def kind_of(split: Split, levels: str = "") -> str:
     labels = split.rows["label"]
     if split.label_name == "tags" and labels.str.contains(r"(^|\s)(O(\s|$)|[BI]-)").any():
         return "spans"
-    if levels or split.label_name in map(key, LEVEL):
+    if levels or split.label_name in [key(name) for name in LEVEL]:
         return "ordinal"
     numbers = level_numbers(labels)
     numbers = numbers[np.isfinite(numbers)]
@@ -134,10 +134,11 @@ def load_corpus(data: str | Path = "", columns: Columns | None = None, kind: str
     if not files.keys() & {"train", "validation"}:
         raise BarecError(f"{folder} has no train or validation file (.csv, .tsv, .xlsx, .parquet, .jsonl or .txt).")
     used = sum(files.values(), [])
+    others = [path for path in sorted(folder.iterdir()) if path not in used and not path.name.startswith(("~$", "."))]
     if unused := [
-        path.name for path in sorted(folder.iterdir()) if path.suffix.lower() in TABLE_SUFFIXES and path not in used
+        path.name for path in others if path.suffix.lower() in TABLE_SUFFIXES or path.name.lower().startswith(SPLITS)
     ]:
-        say(f"Not read, because only train, validation, test and blind are: {examples(unused)}.")
+        say(f"Not read, because only train, validation, test and blind are, each in one table: {examples(unused)}.")
     splits = {name: read_split(name, paths, columns or Columns()) for name, paths in files.items()}
     labelled = [splits[name] for name in ("train", "validation") if name in splits]
     task = task_kind(kind or kind_of(labelled[0], levels)).of(labelled, levels)

@@ -12,10 +12,11 @@ import numpy as np
 import polars as pl
 
 from .blending import Ensemble, Pool, nested_predictions
-from .data.scale import BAREC, MAX_LEVELS, Scale, level_numbers
+from .data.scale import BAREC, Scale, level_numbers
 from .data.splits import Split
 from .data.tables import Table, key
 from .errors import BarecError, examples
+from .limits import MAX_LEVELS
 from .metrics import Floats, Ints, Statistic, organisers_lines, organisers_scores, statistics
 from .rounder import NoAgreement, cut, level_counts, line_cutpoints
 from .task import Panel, Task
@@ -97,8 +98,9 @@ class Ordinal(Task):
         columns = {"score": table.numbers(table.need(["score"]))}
         if found := {name for name in table.rows.columns if name.startswith("p_")}:
             if odd := found ^ set(map(key, self._probability_columns)):
+                hint = " They seem to be counted from 0: add 1 to their names." * ("p_0" in odd & found)
                 raise BarecError(
-                    f"{table.source} needs one p_ column for each level, but differs in {examples(sorted(odd))}."
+                    f"{table.source} needs one p_ column for each level, but differs in {examples(sorted(odd))}.{hint}"
                 )
             columns |= {name: table.numbers(key(name)) for name in self._probability_columns}
             shares = np.array(list(columns.values())[1:])

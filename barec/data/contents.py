@@ -95,17 +95,14 @@ def as_utf8(data: bytes, source: str) -> bytes:
 
     match = from_bytes(
         data,
-        steps=max(1, min(len(data) - 1, 2000)),  # with as many steps as bytes, it would judge them in one run
+        steps=1,
         chunk_size=1,
-        threshold=0.12,
+        threshold=10,
         cp_isolation=["utf_8", "utf_16", "utf_32", "cp1256"],
         preemptive_behaviour=False,  # a sentence that mentions "charset=..." declares nothing
     ).best()
     if match is None:
-        raise BarecError(
-            f"{source} is not sound text in UTF-8, UTF-16 or Windows-1256. It may have a broken character, or mix two "
-            "encodings. Save it again as UTF-8."
-        )
+        raise BarecError(f"{source} is not text in UTF-8, UTF-16 or Windows-1256.")
     if match.encoding == "cp1256":
         say(f"{source} is not UTF-8, and is read as Windows-1256.")
     return (data if match.encoding == "utf_8" else str(match).encode()).removeprefix(BOM_UTF8)

@@ -164,12 +164,20 @@ def read_rows(path: Path, known: Sequence[str]) -> Table:
 # %% ../../nbs/lib/data/12_splits.ipynb #e8858565
 def check_legible(texts: pl.Series, source: str) -> None:
     """Refuse texts most of which have lost their Arabic, and mention those that a spreadsheet has overwritten."""
-    top = texts.head(1000)
-    for pattern, cause in (
-        (r"^\P{L}*\?\? \?\?\P{L}*$|^\?{3,}$", "question marks, because it was saved in an encoding without Arabic"),
-        ("Ø§|Ù„|ط§|ظ„", "garbled, because UTF-8 was opened in another encoding"),
+    for judged, pattern, cause in (
+        (
+            texts,
+            r"^\P{L}*\?\? \?\?\P{L}*$|^\?{3,}$",
+            "question marks, because it was saved in an encoding without Arabic",
+        ),
+        (
+            texts.filter(texts.str.len_bytes() > texts.str.len_chars()),
+            # The two bytes of an Arabic letter in UTF-8, as two characters of a Windows code page.
+            "[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹º]|[ظÙ][‚ƒ„†‡ˆ‰Š]",
+            "garbled: it is UTF-8 that has a broken character, or that was once opened in another encoding",
+        ),
     ):
-        if 2 * top.str.contains(pattern).sum() > len(top):
+        if 2 * judged.head(1000).str.contains(pattern).sum() > min(len(judged), 1000):
             raise BarecError(f"The text of {source} is {cause}. Go back to the original, and keep it in UTF-8.")
     if lost := texts.is_in(["#NAME?", "#VALUE!", "#REF!"]).sum():
         say(f"{source}: {lost:,} of the texts read #NAME? or the like, because a spreadsheet took them for formulas.")

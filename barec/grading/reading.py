@@ -47,7 +47,9 @@ def of_sentences(texts: Iterable[str | None], document: str) -> pl.DataFrame:
 
 def of_lines(lines: Iterable[str], document: str, whole: bool) -> pl.DataFrame:
     """Running text, cut into sentences; or with each line kept `whole`, as a tweet or a review must be."""
-    return of_sentences(filter(None, map(str.strip, lines)) if whole else sentences(lines), document)
+    rows = of_sentences(filter(None, map(str.strip, lines)) if whole else sentences(lines), document)
+    check_legible(rows["text"], document)
+    return rows
 
 
 def _paragraphs(data: bytes, source: str) -> Iterator[str]:

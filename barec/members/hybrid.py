@@ -16,6 +16,7 @@ from ..classical.lexicon import STATISTICS, Lexicon
 from ..classical.models import Scale
 from ..classical.words import Array, Sentences, hashes
 from ..data.folds import document_folds
+from ..data.splits import check_legible
 from ..data.tables import read_table
 from ..text import word
 
@@ -57,6 +58,7 @@ class Samer:
         lemma, readability = (table.need([column]) for column in columns)
         levels = table.numbers(readability)
         table.refuse((levels < 1) | (levels > 5), readability, "SAMER's levels run from 1 to 5")
+        check_legible(table.texts(lemma), table.source)
         lemmas = word(table.texts(lemma).str.replace(r"[-_#].*", "").to_list())
         entries = pl.DataFrame({"key": hashes(lemmas), "level": levels}).group_by("key").min().sort("key")
         return cls(entries["key"].to_numpy(), entries["level"].to_numpy())
