@@ -60,10 +60,10 @@ def main(names: list[str]) -> None:
         check_choice(
             "notebook",
             name,
-            [*NOTEBOOKS, "protocol", "morphoarabia", "adaptner", "adabeval", "relations", "benchmarks"],
+            [*NOTEBOOKS, "protocol", "morphoarabia", "adaptner", "adabeval", "stargazers", "relations", "benchmarks"],
         )
     pool, mini = testdata("barec-pool").resolve(), testdata("barec-mini").resolve()
-    for name in names or [*NOTEBOOKS, "protocol", "morphoarabia", "adaptner", "adabeval", "relations"]:
+    for name in names or [*NOTEBOOKS, "protocol", "morphoarabia", "adaptner", "adabeval", "stargazers", "relations"]:
         (notebook,) = ROOT.glob(f"nbs/*/{name}.ipynb")
         if name == "benchmarks":
             store_outputs(notebook, execute(notebook, testdata=mini.parent))
@@ -75,6 +75,9 @@ def main(names: list[str]) -> None:
         elif name == "adaptner":
             data, out = testdata("wojood").resolve(), "outputs/runs/adaptner-cpu"
             store_outputs(notebook, execute(notebook, data=data, out=out))
+        elif name == "stargazers":
+            data, run = testdata("arsarcasm").resolve(), "outputs/runs/stargazers-cpu"
+            store_outputs(notebook, execute(notebook, data=data, run=run, out="outputs"))
         elif name == "adabeval":
             data, out = testdata("adab").resolve(), "outputs/runs/adabeval-cpu"
             store_outputs(notebook, execute(notebook, data=data, out=out))
