@@ -12,7 +12,7 @@ test: .venv/all  ## Check that the export is current, then run every notebook
 	$(BIN)/python scripts/test.py $(FLAGS)
 
 test-slow: .venv/all  ## Kills, full disks, Python 3.13 and a one-node Slurm (as root, with slurm-wlm and munge installed)
-	cluster/with_slurm.sh $(BIN)/python scripts/test.py slow
+	cluster/with_slurm.sh $(BIN)/python scripts/test.py slow --flagged
 
 lint: .venv/all
 	$(BIN)/ruff check .

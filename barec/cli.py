@@ -124,15 +124,17 @@ def blend(
     task: Kind = "",
 ) -> None:
     """Blend finished members, ours or anyone's, then measure and write a submission."""
+    from barec.data.splits import split_files
     from barec.pipeline import run as pipeline
     from barec.pipeline.recipe import Recipe, load_recipe
     from barec.store import find_members
 
     chosen = (load_recipe(recipe) if recipe else Recipe("blend")).with_decoder(decoder)
     found, out = find_members([*members, *(more or [])]), _folder(out, "blend")
-    # The data may have no train file to tell all the labels, but our own members remember them.
     if (known := next((each.manifest for each in found if each.manifest), None)) and not (task or levels):
-        chosen = replace(chosen, task=known.task, levels=chosen.levels or known.levels)
+        # Without a train file the data may not show all the labels, but our own members remember them.
+        has_train = data == "hub" or "train" in split_files(Path(data))
+        chosen = replace(chosen, task=known.task, levels=chosen.levels or ("" if has_train else known.levels))
     corpus = chosen.corpus(data, _columns(text, label, group, id_, segment), task, levels)
     _announce(pipeline.blend(found, corpus, chosen, out, documents), out)
 

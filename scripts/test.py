@@ -53,9 +53,10 @@ def export_faults() -> list[str]:
     ]
 
 
-def run_notebooks(path: Path, flags: list[str]) -> tuple[int, int]:
+def run_notebooks(path: Path, flags: list[str], names: list[str]) -> tuple[int, int]:
     """How many notebooks passed, and how many failed."""
     command = [TOOLS / "nbdev_test", "--do_print", "--path", path.resolve(), "--flags", " ".join(flags)]
+    command += ["--file_re", f"^({'|'.join(map(re.escape, names))})$"]
     # The notebooks already run side by side, one for each core.
     environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "PYTHONUNBUFFERED": "1"}
     environment["BAREC_CACHE"] = str(scratch())
@@ -77,6 +78,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("flags", nargs="*", help=f"also run the cells with these flags: {', '.join(FLAGS)}")
     parser.add_argument("--path", type=Path, default=ROOT / "nbs", help="a notebook or a folder of them")
+    parser.add_argument("--flagged", action="store_true", help="only the notebooks that have such cells")
     arguments = parser.parse_args()
     if unknown := set(arguments.flags) - set(FLAGS):
         parser.error(f"unknown flag {', '.join(unknown)}")
@@ -84,7 +86,9 @@ def main() -> None:
     notebooks = [path for path in (ROOT / "nbs").rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
     faults = [fault for notebook in notebooks for fault in cell_faults(notebook)] + export_faults()
     print(*faults, sep="\n", end="\n" * bool(faults))
-    passed, failed = (0, len(faults)) if faults else run_notebooks(arguments.path, arguments.flags)
+    marks = [f"#| {flag}" for flag in arguments.flags] if arguments.flagged else [""]
+    names = [path.name for path in notebooks if any(mark in path.read_text(encoding="utf-8") for mark in marks)]
+    passed, failed = (0, len(faults)) if faults else run_notebooks(arguments.path, arguments.flags, names)
     print(f"{passed} passed, {failed} failed")
     sys.exit(bool(failed))
 
