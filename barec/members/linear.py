@@ -67,7 +67,7 @@ class Linear(Spec, Features):
     model: str = "logistic"
     c: float = 3.0  # the inverse of the penalty
     balanced: bool = True  # every class counts the same in training, as it does in macro-F1
-    seed: int = 42  # of SGD's order of rows
+    seed: int = 42  # of the order in which the solver visits rows
 
     def __post_init__(self) -> None:
         Spec.__post_init__(self)
