@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from .errors import BarecError
+from .errors import BarecError, check_choice
 from .exits import reported
 from .files import project_root
 from .progress import say
@@ -209,6 +209,7 @@ def compare(
     a: Annotated[Path, Argument(help="One system's predictions.")],
     b: Annotated[Path, Argument(help="The other's.")],
     gold: Gold,
+    metric: Annotated[str, Option(help="A key of score --json. Default: the task's headline.")] = "",
     as_json: Json = False,
     text: Text = "",
     label: Label = None,
@@ -225,18 +226,17 @@ def compare(
     kind, first, second = _judged([a, b], gold, _columns(text, label, group, id_, segment), task, levels)
     if first.of_documents != second.of_documents:
         raise BarecError(f"One of {a} and {b} predicts documents, and the other sentences.")
-    found = bootstrap.compare(
-        kind.statistics()[kind.headline], first.gold, first.predicted, second.predicted, first.groups
-    )
+    check_choice("metric", metric := metric or kind.headline, kind.scores(first.gold, first.predicted))
+    found = bootstrap.compare(kind.statistics()[metric], first.gold, first.predicted, second.predicted, first.groups)
     verdict, fixed = found.verdict(), (found.a, found.b)
-    official = [kind.scores(each.gold, each.predicted)[kind.headline] for each in (first, second)]
+    official = [kind.scores(each.gold, each.predicted).get(metric, 0) for each in (first, second)]
     found = replace(found, a=official[0], b=official[1], delta=official[1] - official[0])
     if not all(map(math.isclose, fixed, official)):
         say(f"Some levels are absent. The interval is for the fixed scale: A {fixed[0]:.2%}, B {fixed[1]:.2%}.")
     if as_json:
         print(json.dumps(asdict(found) | {"verdict": verdict}))
         return
-    name = score_name(kind.headline)
+    name = score_name(metric)
     print(f"A: {name} {100 * found.a:.2f}  {a}\nB: {name} {100 * found.b:.2f}  {b}")
     interval = f"95% interval {100 * found.low:+.2f} to {100 * found.high:+.2f}"
     print(f"B - A: {100 * found.delta:+.2f}, {interval}, p = {found.p:.2g}")
@@ -262,7 +262,7 @@ def grade(
 
     grader = load_grader(system, view)
     columns = _columns(text, None, group, id_, segment).over(grader.columns)
-    grades = grader.grades(of_arguments(inputs, columns, grader.keeps_lines), target or None)
+    grades = grader.grades(of_arguments(inputs, columns, grader.unit), target or None)
     sys.stdout.buffer.writelines(piece.encode() for piece in grader.written(grades, form, documents))
     sys.stdout.flush()
 

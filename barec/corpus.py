@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .data.folds import document_folds, pooled_groups
+from .data.folds import pooled_folds
 from .data.hub import OFFICIAL_SIZES, download_corpus
 from .data.scale import level_numbers
 from .data.splits import LEVEL, SPLITS, Columns, Split, counted, read_split, split_files
@@ -103,8 +103,9 @@ def kind_of(split: Split, levels: str = "") -> str:
 
 # %% ../nbs/lib/27_corpus.ipynb #2ead79b6
 def _carve(train: Split, task: Task) -> dict[str, Split]:
-    groups = pooled_groups(train) if train.documents is None else train.groups
-    held_out = document_folds(groups, task.strata(task.targets(train))) == 0
+    folds = pooled_folds(train, task.strata(targets := task.targets(train)))
+    # The first fold that leaves train an example of every label, or of as many as can be.
+    held_out = folds == max(np.unique(folds), key=lambda fold: np.count_nonzero(task.counts(targets[folds != fold])))
     say(
         f"There is no validation file, so {held_out.sum():,} of train's {len(held_out):,} rows are set aside, by group."
     )
@@ -139,7 +140,9 @@ def load_corpus(data: str | Path = "", columns: Columns | None = None, kind: str
         path.name for path in others if path.suffix.lower() in TABLE_SUFFIXES or path.name.lower().startswith(SPLITS)
     ]:
         say(f"Not read, because only train, validation, test and blind are, each in one table: {examples(unused)}.")
-    splits = {name: read_split(name, paths, columns or Columns()) for name, paths in files.items()}
+    splits: dict[str, Split] = {}
+    for name, paths in files.items():
+        splits[name] = read_split(name, paths, columns or Columns(), like=next(iter(splits.values()), None))
     labelled = [splits[name] for name in ("train", "validation") if name in splits]
     task = task_kind(kind or kind_of(labelled[0], levels)).of(labelled, levels)
     for split in splits.values():

@@ -47,7 +47,7 @@ class Manifest:
     inputs: dict[str, str]  # the identities of the view and of any other file that the model reads
     provenance: str = ""  # what is known of training rows that `fitted_on` cannot list; "" if it lists them all
     training: dict[str, Any] = field(default_factory=dict)  # fingerprint, rows, truncated, seconds, versions, sha256
-    splits: dict[str, dict[str, Any]] = field(default_factory=dict)  # for each: view, truncated, rows, fold hash
+    splits: dict[str, dict[str, Any]] = field(default_factory=dict)  # view, truncated, rows, metadata, fold hash
     tuned_on: str = ""
     fitted_on: str = ""
 
@@ -62,7 +62,8 @@ class Manifest:
 
     def has_scored(self, split: Split) -> NDArray[np.bool_]:
         """Which of these rows, text and all, the stored scores are for."""
-        return np.isin(split.hashes, unpack_rows(self.splits.get(split.name, {}).get("rows", "")))
+        about = self.splits.get(split.name, {})
+        return np.isin(split.hashes_with(about.get("metadata", ())), unpack_rows(about.get("rows", "")))
 
 # %% ../nbs/lib/28_store.ipynb #8b3d4cf9
 _NEEDED = {  # by a model that was stored without checksums
@@ -139,7 +140,7 @@ class Member:
         if (manifest.task, manifest.levels) != (task.kind, task.levels):
             raise BarecError(
                 f"Member {self.name} has the {manifest.task} labels {manifest.levels[:300]}, "
-                f"but the data has the {task.kind} labels {task.levels[:300]}."
+                f"but the data has the {task.kind} labels {task.levels[:300]}. Name the same columns and levels."
             )
         views = {"train": manifest.inputs["view"]} | {name: about["view"] for name, about in manifest.splits.items()}
         if len(set(views.values())) > 1:
@@ -150,7 +151,8 @@ class Member:
                 raise Damaged(f"{self.folder / split.name}.parquet is missing. Copy it again, or repeat `barec run`.")
             if self.has(split.name) and not (known := manifest.has_scored(split)).all():
                 raise BarecError(
-                    f"Member {self.name} has not scored these rows of {split.source}, or their text has changed: "
+                    f"Member {self.name} has not scored these rows of {split.source}, or their text has changed"
+                    f"{' (or their segment or source)' * bool(task.metadata)}: "
                     f"{examples(split.rows['id'].filter(~known))}. Use `barec run` or predict.ipynb to score them."
                 )
 

@@ -6,8 +6,9 @@ __all__ = ['NO_RELATION', 'TITLES', 'Classes']
 # %% ../../nbs/lib/classes/05_kind.ipynb #8a727d09
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -21,7 +22,7 @@ from ..data.splits import Split
 from ..data.tables import Table, key
 from ..errors import BarecError, check_choice, examples
 from ..metrics import Ints, Statistic
-from ..task import Task
+from ..task import Task, Unit
 
 if TYPE_CHECKING:
     from barec.training.losses import Objective
@@ -60,13 +61,16 @@ class Classes(Task):
     @classmethod
     def _posed(cls, labelled: Sequence[Split], levels: str, scoring: bool) -> Self:
         if not levels.startswith("{"):
-            return cls(find_classes(labelled, levels, scoring), find_segments(labelled))
+            return cls(find_classes(labelled, levels, scoring), find_segments(labelled[:1]))
         try:
             stored = json.loads(levels)
             classes = {target: tuple(map(str, labels)) for target, labels in stored["classes"].items()}
-            return cls(classes, tuple(stored["segments"]))
+            segments = tuple(stored["segments"])
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise BarecError(f"These levels cannot be read: {levels[:80]}. List the classes, as in a,b,c.") from error
+        if segments and labelled and "segment" not in labelled[0].rows:
+            raise BarecError(f"The members have the segments {examples(segments)}. Name their column with --segment.")
+        return cls(classes, segments)
 
     @property
     def levels(self) -> str:
@@ -134,7 +138,8 @@ class Classes(Task):
             if sorted(places) != list(range(len(labels))):
                 raise BarecError(
                     f"{table.source} needs one column for each class ({examples(names, 6)}), "
-                    f"but has {examples(found, 6) or 'none'}."
+                    f"but has {examples(found, 6) or 'none'}. If the data lacks some class, list them all: "
+                    "--task classes --levels a,b,c."
                 )
             found = [found[at] for at in np.argsort(places)]
             shares = np.array([table.numbers(column) for column in found])
@@ -169,6 +174,11 @@ class Classes(Task):
     @property
     def headline(self) -> str:
         return "micro_f1" if self.scoring.micro else "worst_segment_f1" if self.segments else "macro_f1"
+
+    def measuring(self, split: Split) -> Self:
+        found = find_segments([split])
+        is_new = positions(pl.Series(found, dtype=pl.String), self.segments) == len(self.segments)
+        return replace(self, segments=(*self.segments, *compress(found, is_new)))
 
     @property
     def highlights(self) -> tuple[str, ...]:
@@ -206,10 +216,15 @@ class Classes(Task):
             for at, (target, labels) in enumerate(self.classes.items())
         }
 
+    @property
+    def unit(self) -> Unit:
+        return "pair" if "relation" in self.classes else "line"
+
     def described(self, ensemble: ClassEnsemble, pool: ClassPool, table: Table) -> dict[str, list[Any]]:
         predicted, shares, found = ensemble.predict(pool), ensemble.probabilities(pool), {}
         for at, (target, labels) in enumerate(self.prediction_columns(predicted).items()):
-            found[target if len(shares) > 1 else "label"] = labels.to_list()
+            is_taken = target in ("document", "id", "text", "reason")  # by what every graded row has
+            found["label" if len(shares) == 1 else f"{target}.label" if is_taken else target] = labels.to_list()
             chosen = shares[at][np.arange(len(predicted)), predicted[:, at]]
             found[f"{self.scoring.prefix(target)}probability"] = chosen.round(4).tolist()
         return found

@@ -61,7 +61,7 @@ def read_classes(table: Table, column: str, name: str, labels: Sequence[str]) ->
     if (unknown := found == len(labels)).any():
         refuse_empty(table, column, name)
         cause = f"not one of the classes of {name}, which are {examples(labels, 10)}"
-        table.refuse(unknown, column, f"{cause}. Correct it, or give the training rows examples of it")
+        table.refuse(unknown, column, f"{cause}. Correct it; in a corpus, train needs examples of every class")
     return found
 
 # %% ../../nbs/lib/classes/00_labels.ipynb #bbb2a261
@@ -115,7 +115,7 @@ def find_classes(labelled: Sequence[Split], levels: str = "", scoring: bool = Fa
 
 
 def find_segments(labelled: Sequence[Split]) -> tuple[str, ...]:
-    """The segments of all these splits: one that was never trained on is still worth measuring."""
+    """The segments of these splits."""
     segments = spellings(*(split.rows["segment"] for split in labelled if "segment" in split.rows))
     if len(segments) > MOST_SEGMENTS:
         raise BarecError(

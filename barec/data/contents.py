@@ -58,7 +58,8 @@ _UNREAD = {
 def form_of(data: bytes, source: str) -> Form:
     """What these bytes are. A form that barec does not read is refused by name."""
     for start, name in _UNREAD.items():
-        if re.match(start, data[:200]):
+        is_markdown = source.lower().endswith(".md") and "web page" in name  # which may start with HTML
+        if re.match(start, data[:200]) and not is_markdown:
             raise BarecError(f"{source} is {name}. Save what it holds as .xlsx, .docx, or .csv or .txt in UTF-8.")
     if data.startswith(b"version https://git-lfs"):
         raise BarecError(f"{source} only points to a file in Git LFS. Fetch that with: git lfs pull")

@@ -7,6 +7,7 @@ __all__ = ['REPOSITORY', 'REVISION', 'OFFICIAL_SIZES', 'download_corpus']
 from pathlib import Path
 
 from ..errors import BarecError
+from ..files import no_room
 
 REPOSITORY = "CAMeL-Lab/BAREC-Shared-Task-2026-sent"
 REVISION = "5de96756ba123fe6b02c2728c74f06f43fc9d503"
@@ -22,8 +23,10 @@ def download_corpus(folder: Path) -> Path:
         try:
             hf_hub_download(REPOSITORY, name, repo_type="dataset", revision=REVISION, local_dir=folder)
         except Exception as error:  # the client raises its own errors, the system's and its HTTP library's
+            if cause := no_room(error):
+                raise BarecError(f"Cannot write {folder}: {cause}.") from error
             raise BarecError(
-                f"Cannot download {REPOSITORY}: {str(error).strip().splitlines()[0][:200]}\n"
+                f"Cannot download {REPOSITORY}: {(str(error).strip() or repr(error)).splitlines()[0][:200]}\n"
                 "Check the connection, or give --data a folder that holds the corpus; see data/README.md."
             ) from error
     return folder

@@ -9,7 +9,7 @@ __all__ = ['SPLITS', 'ID', 'TEXT', 'BAREC_LABEL', 'LEVEL', 'LABEL', 'GROUP', 'RE
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from .conll import read_conll
 from .contents import as_utf8, file_bytes, form_of
-from .relations import read_semeval, with_marked_entities
+from .relations import read_answers, read_semeval, with_marked_entities
 from .tables import ROW, TABLE_SUFFIXES, Table, key, table_in
 from ..errors import BarecError, examples
 from ..limits import MAX_CELL, MAX_CELLS, within
@@ -38,6 +38,13 @@ TEXT_SUFFIXES = (".txt", ".conll")
 OTHER_SUFFIXES = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers")  # a split so saved is read or refused, never overlooked
 
 # %% ../../nbs/lib/data/12_splits.ipynb #24df4888
+def _is_note(path: Path) -> bool:
+    if path.suffix.lower() != ".txt":
+        return False
+    with path.open("rb") as file:
+        return not re.search(rb"\t|^[^ \n]+[,;]", file.read(10_000))
+
+
 def split_files(folder: Path) -> dict[str, list[Path]]:
     """Each split's file, or its shards in the hub's layout. `dev` is `validation`, and a table goes before a `.txt`."""
     if not folder.is_dir():
@@ -45,13 +52,17 @@ def split_files(folder: Path) -> dict[str, list[Path]]:
     found: dict[str, list[Path]] = {}
     for place in (folder, folder / "data"):
         for path in sorted(place.glob("*")):
-            name = re.fullmatch(r"(train|validation|dev|test|blind)(-\d+-of-\d+)?", path.stem.lower())
+            name = re.fullmatch(r"(train|validation|dev|test|blind)(-\d+-of-\d+(-[\da-f]+)?)?", path.stem.lower())
             if name and path.suffix.lower() in TABLE_SUFFIXES + TEXT_SUFFIXES + OTHER_SUFFIXES:
                 found.setdefault(name[1].replace("dev", "validation"), []).append(path)
+    if any(path.suffix.lower() in TABLE_SUFFIXES for paths in found.values() for path in paths):
+        for split in ("test", "blind"):  # beside tables, a test.txt is someone's note unless it is a table too
+            if (paths := found.get(split, [])) and all(_is_note(path) for path in paths):
+                del found[split]
     for split, paths in found.items():
         for suffixes in (TABLE_SUFFIXES, TEXT_SUFFIXES):
             paths[:] = [path for path in paths if path.suffix.lower() in suffixes] or paths
-        shards = re.search(r"-of-(\d+)$", paths[0].stem)
+        shards = re.search(r"-of-(\d+)", paths[0].stem)
         if len(paths) != (expected := int(shards[1]) if shards else 1):
             raise BarecError(
                 f"{folder} should have {expected} file for {split}, but has {examples(p.name for p in paths)}."
@@ -90,6 +101,13 @@ class Split(Table):
         pairs = zip(self.rows["id"].to_list(), raw(self.rows["text"].to_list()), strict=True)
         digests = (hashlib.blake2b(f"{row_id}\t{text}".encode(), digest_size=8).digest() for row_id, text in pairs)
         return np.frombuffer(b"".join(digests), "<u8")
+
+    def hashes_with(self, columns: Sequence[str]) -> NDArray[np.uint64]:
+        """The same, but changing with these columns too. One that is absent counts as empty."""
+        if not columns:
+            return self.hashes
+        cells = [pl.col(name) if name in self.rows else pl.lit("") for name in columns]
+        return replace(self, rows=self.rows.select("id", text=pl.concat_str("text", *cells, separator=" | "))).hashes
 
     @cached_property
     def groups(self) -> NDArray[np.int64]:
@@ -141,7 +159,11 @@ class Columns:
     def names(self) -> dict[str, list[str]]:
         """For each role, the names that its column may have."""
         usual = {"id": ID, "text": TEXT, "group": GROUP, "segment": ()}
-        names = {role: [given] if (given := getattr(self, role)) else list(usual[role]) for role in usual}
+        targets, names = {key(label) for label in self.labels}, {}
+        for role, choices in usual.items():
+            if (given := getattr(self, role)) and key(given) in targets:
+                raise BarecError(f"The column {given} cannot be both a --label and the --{role}.")
+            names[role] = [given] if given else [name for name in choices if key(name) not in targets]
         return names | {"label": self.labels or list(LABEL)}
 
 # %% ../../nbs/lib/data/12_splits.ipynb #133084ae
@@ -149,36 +171,40 @@ def records_in(data: bytes, source: str) -> Table | None:
     """CoNLL or SemEval records in UTF-8, or None for any other text."""
     within(source, data.count(b"\n"), MAX_CELLS, "lines")
     lines = re.split(r"\r\n?|\n", data.decode())
-    return read_semeval(lines, source) or read_conll(lines, source)
+    return read_semeval(lines, source) or read_answers(lines, source) or read_conll(lines, source)
 
 
 def read_rows(path: Path, known: Sequence[str]) -> Table:
     """A table, a CoNLL file or a SemEval file."""
     data, source = file_bytes(path), str(path)
-    if path.suffix.lower() in (*TEXT_SUFFIXES, ".zip") and form_of(data, source) == "text":
+    if path.suffix.lower() in (*TEXT_SUFFIXES, ".zip", "") and form_of(data, source) == "text":
         data = as_utf8(data, source)
         if records := records_in(data, source):
             return records
-    return with_marked_entities(table_in(data, source, known))
+    return table_in(data, source, known)
 
 # %% ../../nbs/lib/data/12_splits.ipynb #e8858565
 def check_legible(texts: pl.Series, source: str) -> None:
-    """Refuse texts most of which have lost their Arabic, and mention those that a spreadsheet has overwritten."""
-    for judged, pattern, cause in (
+    """Refuse texts if a tenth of them have lost their letters, and mention a few, as scraped text may have."""
+    foreign = (texts.str.len_bytes() > texts.str.len_chars()).sum()
+    for pattern, among, cause in (
         (
-            texts,
-            r"^\P{L}*\?\? \?\?\P{L}*$|^\?{3,}$",
+            r"^[^\p{Arabic}]*\?{2,} \?{3,}[^\p{Arabic}]*$",
+            len(texts),
             "question marks, because it was saved in an encoding without Arabic",
         ),
         (
-            texts.filter(texts.str.len_bytes() > texts.str.len_chars()),
-            # The two bytes of an Arabic letter in UTF-8, as two characters of a Windows code page.
-            "[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹º]|[ظÙ][‚ƒ„†‡ˆ‰Š]",
+            # The UTF-8 of two Arabic letters, a curly quote or an accent, as characters of a Windows code page.
+            "(?:[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹ºھ؛]|[ظÙ][‚ƒ„†‡ˆ‰Šپ…ٹ]){2}|â€|[a-z][أÃ][©¨¼¤¶]",
+            foreign,
             "garbled: it is UTF-8 that has a broken character, or that was once opened in another encoding",
         ),
     ):
-        if 2 * judged.head(1000).str.contains(pattern).sum() > min(len(judged), 1000):
-            raise BarecError(f"The text of {source} is {cause}. Go back to the original, and keep it in UTF-8.")
+        if len(found := texts.filter(texts.str.contains(pattern))):
+            about = f"of {source} is {cause} ({len(found):,} of {len(texts):,} texts, such as {found[0][:30]!r})"
+            if 10 * len(found) > among:
+                raise BarecError(f"The text {about}. Go back to the original, and keep it in UTF-8.")
+            say(f"Some text {about}.")
     if lost := texts.is_in(["#NAME?", "#VALUE!", "#REF!"]).sum():
         say(f"{source}: {lost:,} of the texts read #NAME? or the like, because a spreadsheet took them for formulas.")
 
@@ -188,10 +214,14 @@ def counted(table: Table) -> pl.Series:
     return pl.int_range(1, len(table.rows) + 1, eager=True).cast(pl.String)
 
 
-def _label_columns(table: Table, columns: Columns, needed: bool) -> tuple[str, ...]:
-    choices = [[name] for name in columns.labels] or [list(LABEL)]
+def _label_columns(table: Table, columns: Columns, needed: bool, like: Split | None) -> tuple[str, ...]:
+    # Beside levels, a column of tags or relations is not a label.
+    usual = [name for name in LABEL if not like or name in (*LEVEL, "Label") or key(name) == like.label_name]
+    choices = [[name] for name in columns.labels] or [usual]
+    # The hub's test sets hide their labels behind -1.
     if not needed and not any(
-        (found := table.find(names)) and (table.texts(found).str.strip_chars() != "").any() for names in choices
+        (found := table.find(names)) and not table.texts(found).str.strip_chars().is_in(["", "-1"]).all()
+        for names in choices
     ):
         return ()
     labels = tuple(table.need(names, "Name it with --label.") for names in choices)
@@ -200,8 +230,10 @@ def _label_columns(table: Table, columns: Columns, needed: bool) -> tuple[str, .
     return labels
 
 
-def read_split(name: str, paths: Sequence[Path], columns: Columns, needs_text: bool = True) -> Split:
-    """One split. `blind` is never labelled, and `test` need not be."""
+def read_split(
+    name: str, paths: Sequence[Path], columns: Columns, needs_text: bool = True, like: Split | None = None
+) -> Split:
+    """One split, `like` the corpus's first. `blind` is never labelled, and `test` need not be."""
     names = columns.names()
     shards = [read_rows(path, sum(names.values(), [])) for path in paths]
     table = Table(shards[0].source, pl.concat([shard.rows for shard in shards], how="diagonal_relaxed"))
@@ -210,6 +242,11 @@ def read_split(name: str, paths: Sequence[Path], columns: Columns, needs_text: b
         return table.need(names[role], f"Name it with --{role}.") if needed else table.find(names[role])
 
     unlabelled = name in ("test", "blind")
+    if needs_text:
+        column("text", True)
+    labels = () if name == "blind" else _label_columns(table, columns, not unlabelled, like)
+    if "relation" in (like.label_names if like else labels):
+        table = with_marked_entities(table, names["text"])
     found = column("id", columns.id)
     ids = table.ids(found) if found else counted(table)
     has_gaps = table.rows[ROW][-1] - table.rows[ROW][0] >= len(ids)
@@ -228,12 +265,14 @@ def read_split(name: str, paths: Sequence[Path], columns: Columns, needs_text: b
         table.refuse(rows["group"] == "", found, f"{found} is empty; fill it in on every row")
     else:
         rows["group"] = ids if (documents := barec_documents(ids)) is None else documents
-    if found := column("segment", columns.segment):
+    if found := column("segment", columns.segment and labels):
         rows["segment"] = table.texts(found)
-    labels = () if name == "blind" else _label_columns(table, columns, needed=not unlabelled)
+    elif columns.segment:
+        say(f"{table.source} has no {columns.segment} column, so its rows get the rule that all segments share.")
     rows |= {label_column(number): table.texts(label) for number, label in enumerate(labels)}
     if name == "test" and not labels:
         say(f"{table.source} has no labels in {' or '.join(names['label'])}, so it is predicted but not measured.")
-    rows |= {extra: table.texts(extra) for extra in ("source", "domain", "annotator") if table.is_flat(extra)}
-    rows |= {f"released-{view}": table.texts(view) for view in RELEASED_VIEWS if view in table.rows}
+    extras = [extra for extra in ("source", "domain", "annotator") if extra not in list(map(key, names["label"]))]
+    rows |= {extra: table.texts(extra) for extra in extras if table.is_flat(extra)}
+    rows |= {f"released-{view}": table.texts(view) for view in RELEASED_VIEWS if table.is_flat(view)}
     return Split(table.source, pl.DataFrame(rows), name, labels)

@@ -126,14 +126,14 @@ _TOTAL = re.compile(r"(grand_)?totals?|sum|average|mean|count|(ال)?(مجموع
 
 
 def _is_totals(cells: pl.DataFrame) -> bool:
-    """Whether the last row has such a word and then only numbers, with gaps among them or one a column's sum."""
+    """Whether the last row has such a word and then only numbers: with gaps, or a column's sum or count."""
     last = {name: cell for name, cell in cells.row(-1, named=True).items() if cell and cell.strip()}
     if len(cells) < 3 or len(last) < 2 or not _TOTAL.fullmatch(key(last.pop(next(iter(last))))):
         return False
     columns = [as_numbers(cells[name]) for name in last]
-    has_gaps = any(cells[name][-2] and not cells[name][-1] for name in cells.columns)
+    has_gaps = any(not column[-1] and (column[:-1].fill_null("") != "").all() for column in cells)
     return all(np.isfinite(column[-1]) for column in columns) and (
-        has_gaps or any(np.isclose(column[:-1].sum(), column[-1]) for column in columns)
+        has_gaps or any(np.isclose([column[:-1].sum(), len(cells) - 1], column[-1]).any() for column in columns)
     )
 
 

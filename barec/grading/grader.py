@@ -28,6 +28,7 @@ from ..metrics import BAND_TOPS, Floats, Ints, collapse
 from ..ordinal import Ordinal
 from ..pipeline.system import System
 from ..store import find_members
+from ..task import Unit
 from ..text import word
 
 SHIPPED = ASSETS / "model" / "system"
@@ -99,7 +100,7 @@ class Grader:
     predict: Predict
     lexicon: Model | None
 
-    keeps_lines: ClassVar[bool] = False
+    unit: ClassVar[Unit] = "sentence"
     columns: ClassVar[Columns] = Columns()
 
     def level(self, label: str | int) -> int:

@@ -57,10 +57,10 @@ def _note(found: list[Record]) -> str:
 
 def _rows(texts: Texts, grader: Grader | Labeller) -> pl.DataFrame:
     if isinstance(texts, str):
-        return of_string(texts, grader.columns, grader.keeps_lines)
+        return of_string(texts, grader.columns, grader.unit)
     items: list[Any] = [texts] if isinstance(texts, os.PathLike) else list(texts)
     if items and all(isinstance(item, os.PathLike) for item in items):
-        return together([(str(item), of_file(item, grader.columns, grader.keeps_lines)) for item in items])
+        return together([(str(item), of_file(item, grader.columns, grader.unit)) for item in items])
     if hasattr(texts, "columns") or not all(isinstance(item, str | float | None) for item in items):
         raise BarecError("barec.grade takes a string, a list or column of strings, or Paths.")
     return of_sentences(items, "text")

@@ -6,7 +6,7 @@ __all__ = ['Labeller']
 # %% ../../nbs/lib/grading/85_labeller.ipynb #cc1ed4af
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import polars as pl
 
@@ -18,6 +18,7 @@ from .writing import as_csv, as_json, printable
 from ..pages import render_pieces
 from ..pipeline.system import System
 from ..progress import say
+from ..task import Unit
 
 # %% ../../nbs/lib/grading/85_labeller.ipynb #e846910f
 def _flat(record: Record) -> Record:
@@ -37,7 +38,10 @@ def _said(record: Record) -> Record:
 class Labeller:
     system: System
 
-    keeps_lines: ClassVar[bool] = True  # its members learned from whole tweets or reviews, not their sentences
+    @property
+    def unit(self) -> Unit:
+        """Its members learned from whole tweets or reviews, so lines are not cut into sentences."""
+        return self.system.task.unit
 
     @property
     def columns(self) -> Columns:

@@ -31,6 +31,7 @@ from ..data.tables import TABLE_SUFFIXES, key, table_in
 from ..errors import BarecError
 from .sentences import sentences
 from ..limits import MAX_BYTES, MAX_ROWS, MAX_TEXT_BYTES, within
+from ..task import Unit
 
 # %% ../../nbs/lib/grading/81_reading.ipynb #fa44a0e6
 def of_sentences(texts: Iterable[str | None], document: str) -> pl.DataFrame:
@@ -45,9 +46,9 @@ def of_sentences(texts: Iterable[str | None], document: str) -> pl.DataFrame:
     return pl.concat(pieces).to_frame().with_columns(document=pl.lit(document))
 
 
-def of_lines(lines: Iterable[str], document: str, whole: bool) -> pl.DataFrame:
-    """Running text, cut into sentences; or with each line kept `whole`, as a tweet or a review must be."""
-    rows = of_sentences(filter(None, map(str.strip, lines)) if whole else sentences(lines), document)
+def of_lines(lines: Iterable[str], document: str, unit: Unit) -> pl.DataFrame:
+    """Running text, cut into sentences; or with each line kept whole, as a tweet or a review must be."""
+    rows = of_sentences(filter(None, map(str.strip, lines)) if unit != "sentence" else sentences(lines), document)
     check_legible(rows["text"], document)
     return rows
 
@@ -67,10 +68,12 @@ def _paragraphs(data: bytes, source: str) -> Iterator[str]:
         yield "".join(run.text for run in runs if next(run.iterancestors(paragraph.tag)) is paragraph)
 
 # %% ../../nbs/lib/grading/81_reading.ipynb #48e198bc
-def _of_table(data: bytes, source: str, columns: Columns) -> pl.DataFrame:
+def _of_table(data: bytes, source: str, columns: Columns, unit: Unit) -> pl.DataFrame:
     names = columns.names()
-    table = with_marked_entities(table_in(data, source, [*names["text"], *names["id"], *names["group"]]))
+    table = table_in(data, source, [*names["text"], *names["id"], *names["group"]])
+    table = with_marked_entities(table, names["text"]) if unit == "pair" else table
     rows = {"text": table.texts(table.need(names["text"], "Name the column of sentences with --text."))}
+    check_legible(rows["text"], source)
     if found := table.need(names["id"]) if columns.id else table.find(ID):
         rows["id"] = table.ids(found, distinct=False)
     documents = barec_documents(rows["id"]) if "id" in rows else None
@@ -80,51 +83,53 @@ def _of_table(data: bytes, source: str, columns: Columns) -> pl.DataFrame:
         documents = table.texts(found).str.strip_chars().replace("", None).forward_fill().fill_null(source)
     for role, found in {"segment": table.find(names["segment"]), "source": "source"}.items():
         rows |= {role: table.texts(found)} if found and table.is_flat(found) else {}
-    rows |= {f"released-{view}": table.texts(view) for view in RELEASED_VIEWS if view in table.rows}
+    rows |= {f"released-{view}": table.texts(view) for view in RELEASED_VIEWS if table.is_flat(view)}
     return pl.DataFrame(rows).with_columns(document=pl.lit(source) if documents is None else documents)
 
 
 def _has_header(data: bytes, columns: Columns) -> bool:
-    """Whether text starts with the names of its texts' column and another, as Excel's "Unicode Text" does."""
+    """Whether text starts with the name of its texts' column and others, as Excel's "Unicode Text" does."""
     roles = {key(name): role for role, names in columns.names().items() for name in names}
     lines = data[:10_000].decode(errors="ignore").splitlines()[:HEADER_WITHIN]
-    named = ({roles.get(key(cell)) for cell in re.split(r"[\t,;|]", line)} - {None} for line in lines)
-    return any("text" in found and len(found) > 1 for found in named)
+    named = ((line, {roles.get(key(cell)) for cell in re.split(r"[\t,;|]", line)} - {None}) for line in lines)
+    return any("text" in found and (len(found) > 1 or "\t" in line.strip() or columns.text) for line, found in named)
 
 
-def _of_content(data: bytes, source: str, columns: Columns, whole: bool) -> pl.DataFrame:
-    form, suffix = form_of(data, source), Path(source).suffix.lower()
+def _of_content(data: bytes, source: str, columns: Columns, unit: Unit) -> pl.DataFrame:
+    suffix = Path(source).suffix.lower()
+    form = form_of(data, source)
     if form == "document":
-        return of_lines(_paragraphs(data, source), source, whole)
-    if form != "text" or suffix in TABLE_SUFFIXES + OTHER_SUFFIXES:
-        return _of_table(data, source, columns)
+        return of_lines(_paragraphs(data, source), source, unit)
+    if form != "text" or suffix in (*TABLE_SUFFIXES, *OTHER_SUFFIXES, ".json"):
+        return _of_table(data, source, columns, unit)
     if suffix == ".docx":
         raise BarecError(f"{source} is damaged, or is not a Word document.")
-    if suffix not in (".txt", ".md", "") and not (whole and suffix in (".conll", ".zip")):
+    if suffix not in (".txt", ".md", ".zip", "") and not (unit == "tokens" and suffix == ".conll"):
         raise BarecError(f"{source} is not a kind of file that barec reads. Save it as .txt, .docx, .csv or .xlsx.")
     if _has_header(data := as_utf8(data, source), columns):
-        return _of_table(data, source, columns)
-    if whole and suffix not in (".md", "") and (records := records_in(data, source)):
+        return _of_table(data, source, columns, unit)
+    records = records_in(data, source) if unit != "sentence" and suffix not in (".md", "") else None
+    if records and (
+        unit == "tokens" or "id" in records.rows
+    ):  # else a list of words would pass for a sentence's tokens
         kept = pl.selectors.by_name("id", "text", require_all=False)
         return records.rows.select(kept, document=pl.lit(source), prepared=True)
     within(source, data.count(b"\n"), MAX_ROWS, "lines")
-    return of_lines(io.TextIOWrapper(io.BytesIO(data), "utf_8"), source, whole)
+    return of_lines(io.TextIOWrapper(io.BytesIO(data), "utf_8"), source, unit)
 
 
-def of_file(path: str | os.PathLike[str], columns: Columns | None = None, whole: bool = False) -> pl.DataFrame:
-    """A table with one sentence a row, or running text in `.txt` or `.docx`. With `whole`, also CoNLL and SemEval."""
+def of_file(path: str | os.PathLike[str], columns: Columns | None = None, unit: Unit = "sentence") -> pl.DataFrame:
+    """A table with one sentence a row, or running text in `.txt` or `.docx`. For some units, also CoNLL and SemEval."""
     path = Path(path)
     limit = MAX_BYTES if path.suffix.lower() in TABLE_SUFFIXES else MAX_TEXT_BYTES
-    rows = _of_content(file_bytes(path, limit), str(path), columns or Columns(), whole)
-    check_legible(rows["text"], str(path))
-    return rows
+    return _of_content(file_bytes(path, limit), str(path), columns or Columns(), unit)
 
 
-def of_string(text: str, columns: Columns | None = None, whole: bool = False) -> pl.DataFrame:
+def of_string(text: str, columns: Columns | None = None, unit: Unit = "sentence") -> pl.DataFrame:
     """Running text, unless the string is the name of a file that barec reads."""
     if len(text) < 250 and "\n" not in text and text.lower().endswith((*TABLE_SUFFIXES, ".txt", ".docx")):
-        return of_file(text, columns, whole)
-    return of_lines(text.split("\n") if whole else [text], "text", whole)
+        return of_file(text, columns, unit)
+    return of_lines([text] if unit == "sentence" else text.split("\n"), "text", unit)
 
 
 def together(inputs: Sequence[tuple[str, pl.DataFrame]]) -> pl.DataFrame:
@@ -141,16 +146,16 @@ def together(inputs: Sequence[tuple[str, pl.DataFrame]]) -> pl.DataFrame:
     return pl.concat(named, how="diagonal")
 
 
-def of_arguments(arguments: Sequence[str], columns: Columns, whole: bool = False) -> pl.DataFrame:
+def of_arguments(arguments: Sequence[str], columns: Columns, unit: Unit = "sentence") -> pl.DataFrame:
     """A command's inputs. One that has Arabic letters and does not look like a path is itself the text."""
 
     def read(argument: str) -> pl.DataFrame:
         if argument == "-":
             data = read_stream(sys.stdin.buffer, "standard input", MAX_TEXT_BYTES)
-            return _of_content(data, "standard input", columns, whole)
+            return _of_content(data, "standard input", columns, unit)
         is_path = os.path.exists(argument) or re.fullmatch(r"\S*(/\S*|\.[A-Za-z]+)", argument)  # noqa: PTH110
-        is_text = (whole or re.search(r"[\u0621-\u064a\ufb50-\ufefc]", argument)) and not is_path
-        return (of_string if is_text else of_file)(argument, columns, whole)
+        is_text = (unit != "sentence" or re.search(r"[\u0621-\u064a\ufb50-\ufefc]", argument)) and not is_path
+        return (of_string if is_text else of_file)(argument, columns, unit)
 
     rows = together([(argument, read(argument)) for argument in arguments])
     if rows.is_empty():

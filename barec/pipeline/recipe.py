@@ -108,7 +108,7 @@ def load_recipe(recipe: str | Path, backbone: str = "") -> Recipe:
         check_choice("recipe", str(recipe), sorted(bundled.stem for bundled in RECIPES.glob("*.toml")))
         path = RECIPES / f"{recipe}.toml"
     try:
-        content = tomllib.loads(open_text(path.read_bytes(), "It").read())
+        content = tomllib.loads(open_text(path.read_bytes(), "The recipe").read())
         file = build(_File, content | {"levels": str(content.get("levels", ""))})
         task, folds = task_kind(file.task or "ordinal"), {"folds": file.folds, "trained_folds": file.trained_folds}
         settings = [for_task(task, folds | given) for entry in file.member for given in combinations(entry)]

@@ -14,13 +14,13 @@ from .results import Results
 # %% ../../nbs/lib/pipeline/76_report.ipynb #466813e3
 def report_html(results: Results, metrics: Mapping[str, Any]) -> str:
     """The page. Its errors are those of test if that has labels, and otherwise of validation."""
-    corpus, last = results.corpus, results.labelled[-1]
+    last = results.labelled[-1]
     return render(
         "report.html",
         metrics=metrics,
         splits=results.labelled,
         last=last,
         members={member.name: member.manifest for member in results.members},
-        panels=corpus.task.panels(results.gold(last), results.predictions[last], results.splits[last]),
+        panels=results.task(last).panels(results.gold(last), results.predictions[last], results.splits[last]),
         score_name=score_name,
     )

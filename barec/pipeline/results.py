@@ -85,9 +85,13 @@ class Results:
     def tuning(self) -> Split:
         return next(iter(self.splits.values()))
 
+    def task(self, name: str) -> Task:
+        """The task as it is measured on a split."""
+        return self.corpus.task.measuring(self.splits[name])
+
     def gold(self, name: str) -> Any:
         """A labelled split's targets."""
-        return self.corpus.task.targets(self.splits[name])
+        return self.task(name).targets(self.splits[name])
 
     @property
     def labelled(self) -> list[str]:
@@ -108,7 +112,7 @@ def estimates(task: Task, gold: Any, predicted: Any, groups: Any) -> dict[str, A
 
 
 def _measure_split(results: Results, name: str) -> dict[str, Any]:
-    task, tuning = results.corpus.task, results.tuning.name
+    task, tuning = results.task(name), results.tuning.name
     split, gold, predicted = results.splits[name], results.gold(name), results.predictions[name]
     headline, tuning_gold = task.statistics()[task.headline], results.gold(tuning)
 
@@ -129,7 +133,11 @@ def _measure_split(results: Results, name: str) -> dict[str, Any]:
     measured = {
         **estimates(task, gold, predicted, split.documents),
         "members": {member: estimate(each) for member, each in alone.items()},
-        "domains": {domain: estimate(predicted, rows) | {"rows": int(rows.sum())} for domain, rows in domains()},
+        "domains": {
+            domain: estimate(predicted, rows)
+            | {"rows": int(rows.sum()), "scores": task.scores(gold[rows], predicted[rows])}
+            for domain, rows in domains()
+        },
     }
     if name == tuning:
         if useless := [member for member, found in measured["members"].items() if found["value"] <= 0]:

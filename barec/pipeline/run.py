@@ -13,8 +13,8 @@ from ..corpus import Corpus
 from ..data.splits import SPLITS
 from ..documents import DocumentDecoder, document_levels
 from ..errors import BarecError, examples
-from ..files import atomic, check_spared, locked, remove, write_json
-from ..members.making import files_read, plan_member
+from ..files import atomic, check_spared, locked, write_json
+from ..members.making import files_read, plan_member, shelve
 from ..ordinal import Ordinal
 from .fleet import Failure, check_finished, try_members
 from .recipe import Recipe
@@ -73,8 +73,9 @@ def _claim(out: Path, inputs: Sequence[str | Path]) -> None:
     """Mark `out` as a run's folder, unless that would cost someone their files."""
     check_spared(inputs, [out / name for name in (*PREDICTIONS, "system", "report.html", "metrics.json")])
     if (mark := out / ".barec-run").exists():
-        theirs = [f"system/{path.name}" for path in sorted(out.glob("system/[!.]*"))]
-        theirs = [name for name in theirs if name not in ("system/members", "system/system.json")]
+        found = [*out.glob("system/*"), *(path for path in out.glob("system/members/*") if path.is_file())]
+        ours = ("members", "system.json", ".DS_Store")
+        theirs = [str(path.relative_to(out)) for path in sorted(found) if path.name not in ours]
     else:
         theirs = [name for name in OUTPUTS if (out / name).exists()]
     if theirs:
@@ -93,6 +94,7 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
         files |= more
     files["report.html"] = report_html(results, metrics).encode()
 
+    endings = (".zip", results.corpus.task.suffix)
     has_system = all(member.has_model for member in results.seated)
 
     with ExitStack() as drafts:  # they are put in place in reverse, so a folder that has metrics.json is whole
@@ -102,15 +104,15 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
         if has_system:
             system = drafts.enter_context(atomic(out / "system"))
             save_system(system, results.seated, results.ensemble, results.corpus, results.tuning)
-        for stale in ("metrics.json", *(name for name in PREDICTIONS if name not in files)):
+        for stale in ("metrics.json", *(name for name in PREDICTIONS if name not in files and name.endswith(endings))):
             with suppress(FileNotFoundError, NotADirectoryError):
                 (out / stale).unlink()
         for emptied in ("documents/predictions", "documents"):
             with suppress(OSError):
                 (out / emptied).rmdir()
         if not has_system and (out / "system").exists():
-            say(f"{out / 'system'} was an earlier blend's, and is removed: not every member of this one has a model.")
-            remove(out / "system")
+            say(f"{out / 'system'} was an earlier blend's: not every member of this one has a model.")
+            shelve(out / "system", out / "replaced" / "system")  # it may hold a model's last copy
     return metrics
 
 

@@ -7,6 +7,7 @@ __all__ = ['OTHER_NAMES', 'DOCUMENT_ID', 'submission_zip', 'sha256', 'document_i
 # %% ../../nbs/lib/pipeline/73_submission.ipynb #6fca6dba
 import hashlib
 import io
+import re
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +16,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from ..data.conll import FIRST_TAGS
 from ..data.splits import ID, TEXT, Split, barec_documents, label_column, read_rows
-from ..data.tables import ROW, key
+from ..data.tables import ROW, Table, key
 from ..documents import document_levels
 from ..errors import BarecError, examples
 from ..ordinal import Ordinal
@@ -62,13 +64,24 @@ class Judged:
     of_documents: bool
 
 
+def _predicted_column(table: Table, names: list[str], is_lone: bool) -> str:
+    """A file often keeps the gold column beside its own, so one that is named as a prediction goes first."""
+    named = [column for column in table.rows.columns if re.search(r"(^|_)pred(icted|ictions?|s)?(_|$)", column)]
+    named = [column for column in named if is_lone or names[0] in column]
+    if len(named) > 1 and "prediction" not in named:
+        raise BarecError(f"{table.source} has several columns of predictions: {examples(named)}. Keep one.")
+    return table.need(named if len(named) == 1 else names)
+
+
 def read_predictions(path: Path, gold: Split) -> Split:
     """A predictions file or a submission, with the gold's targets. It is named `documents` if it has their IDs."""
-    choices = [[name] for name in gold.label_names]
-    if len(choices) == 1:
-        choices = [["Prediction", *gold.label_names, *(name for name in OTHER_NAMES if key(name) != gold.label_name)]]
+    is_lone = len(gold.label_names) == 1
+    choices = [["Prediction", name, *OTHER_NAMES] if is_lone else [name] for name in gold.label_names]
     table = read_rows(path, [*ID, DOCUMENT_ID, *sum(choices, [])])
-    rows = {label_column(number): table.texts(table.need(names)) for number, names in enumerate(choices)}
+    found = [_predicted_column(table, list(dict.fromkeys(map(key, names))), is_lone) for names in choices]
+    rows = {label_column(number): table.texts(column) for number, column in enumerate(found)}
+    if FIRST_TAGS in table.rows and table.rows[FIRST_TAGS].equals(gold.rows["label"]):
+        raise BarecError(f"{path} has the gold tags in its first column of tags. Leave only the predicted ones.")
     if table.find([*ID, DOCUMENT_ID]) or not (text := table.find(TEXT)):
         rows["id"] = table.ids(table.need([*ID, DOCUMENT_ID]))
     else:  # without IDs, as in CoNLL, only the same texts in the same order show which row is which

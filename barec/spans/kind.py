@@ -26,7 +26,7 @@ from .found import FIELDS, folds_as_one, gathered, placed, read_found, spread, t
 from .metrics import span_lines, span_scores, span_statistics
 from .tags import TAGS, TYPE, WOJOOD_TYPES, Sentences, spans_of
 from .vote import SpanPool, Vote, by_sentence, listed, nested_spans
-from ..task import Task
+from ..task import Task, Unit
 
 # %% ../../nbs/lib/spans/06_kind.ipynb #27a8f7c0
 def read_tags(table: Table, column: str) -> tuple[Sentences, str]:
@@ -203,6 +203,10 @@ class Spans(Task):
 
     def submitted(self, split: Split, predicted: Sentences) -> bytes:
         return self._conll("submission", split, predicted, self.columns)
+
+    @property
+    def unit(self) -> Unit:
+        return "tokens"
 
     def prepared(self, texts: pl.Series) -> pl.Series:
         return texts.str.extract_all(TOKEN).list.join(" ")
