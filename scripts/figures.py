@@ -31,6 +31,18 @@ NOTEBOOKS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "fleet": ({}, {}),
     "errors": ({}, {}),
 }
+# The notebooks that run on one corpus: its name, and their further parameters.
+ONCE: dict[str, tuple[str, dict[str, Any]]] = {
+    "protocol": ("adab", {"out": "outputs"}),
+    "morphoarabia": (
+        "barec-mini",
+        {"plain": FLEET / "minilm-reg-word-s42", "hybrid": FLEET / "minilm-hybrid-reg-word-s42"},
+    ),
+    "adabeval": ("adab", {"out": "outputs/runs/adabeval-cpu"}),
+    "stargazers": ("arsarcasm", {"run": "outputs/runs/stargazers-cpu", "out": "outputs"}),
+    "adaptner": ("wojood", {"out": "outputs/runs/adaptner-cpu"}),
+    "relations": ("semeval2010", {"out": "outputs/runs/relations-cpu"}),
+}
 
 
 def execute(notebook: Path, **parameters: Any) -> list[Any]:
@@ -55,42 +67,27 @@ def store_outputs(notebook: Path, executed: list[Any]) -> None:
         nbformat.write(book, draft)
 
 
+def once(name: str) -> dict[str, Any]:
+    """The parameters of a notebook that runs on one corpus. A system's notebook trains what its run lacks."""
+    if name == "benchmarks":
+        return {"testdata": testdata("").resolve()}
+    corpus, parameters = ONCE[name]
+    return {"data": testdata(corpus).resolve(), **parameters}
+
+
 def main(names: list[str]) -> None:
     for name in names:
-        check_choice(
-            "notebook",
-            name,
-            [*NOTEBOOKS, "protocol", "morphoarabia", "adaptner", "adabeval", "stargazers", "relations", "benchmarks"],
-        )
+        check_choice("notebook", name, [*NOTEBOOKS, *ONCE, "benchmarks"])
     pool, mini = testdata("barec-pool").resolve(), testdata("barec-mini").resolve()
-    for name in names or [*NOTEBOOKS, "protocol", "morphoarabia", "adaptner", "adabeval", "stargazers", "relations"]:
+    for name in names or [*NOTEBOOKS, *ONCE]:
         (notebook,) = ROOT.glob(f"nbs/*/{name}.ipynb")
-        if name == "benchmarks":
-            store_outputs(notebook, execute(notebook, testdata=mini.parent))
-        elif name == "protocol":
-            store_outputs(notebook, execute(notebook, data=testdata("adab").resolve(), out="outputs"))
-        elif name == "relations":
-            data, out = testdata("semeval2010").resolve(), "outputs/runs/relations-cpu"
-            store_outputs(notebook, execute(notebook, data=data, out=out))
-        elif name == "adaptner":
-            data, out = testdata("wojood").resolve(), "outputs/runs/adaptner-cpu"
-            store_outputs(notebook, execute(notebook, data=data, out=out))
-        elif name == "stargazers":
-            data, run = testdata("arsarcasm").resolve(), "outputs/runs/stargazers-cpu"
-            store_outputs(notebook, execute(notebook, data=data, run=run, out="outputs"))
-        elif name == "adabeval":
-            data, out = testdata("adab").resolve(), "outputs/runs/adabeval-cpu"
-            store_outputs(notebook, execute(notebook, data=data, out=out))
-        elif name == "morphoarabia":
-            plain, hybrid = FLEET / "minilm-reg-word-s42", FLEET / "minilm-hybrid-reg-word-s42"
-            store_outputs(notebook, execute(notebook, plain=plain, hybrid=hybrid, data=mini))
-        else:
-            on_pool, on_fleet = NOTEBOOKS[name]
-            store_outputs(notebook, execute(notebook, members=pool / "members", data=pool, out="outputs", **on_pool))
-            verdict = execute(notebook, members=FLEET, data=mini, out="outputs", **on_fleet)[
-                -1
-            ]  # no notebook stores it
-            print(*(output.get("text", "") for output in verdict.outputs), sep="", end="")
+        if name not in NOTEBOOKS:
+            store_outputs(notebook, execute(notebook, **once(name)))
+            continue
+        on_pool, on_fleet = NOTEBOOKS[name]
+        store_outputs(notebook, execute(notebook, members=pool / "members", data=pool, out="outputs", **on_pool))
+        *_, verdict = execute(notebook, members=FLEET, data=mini, out="outputs", **on_fleet)  # no notebook stores it
+        print(*(output.get("text", "") for output in verdict.outputs), sep="", end="")
 
 
 if __name__ == "__main__":

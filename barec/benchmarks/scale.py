@@ -20,7 +20,7 @@ def commands(folder: Path) -> dict[str, list[object]]:
     """Each command's arguments, on the files of `write_invented`."""
     lines: dict[str, list[object]] = {"grade": ["grade", folder / "gold.csv", "--format", "csv"]}
     for kind, corpus, suffix in (("ordinal", "table", "csv"), ("classes", "table", "csv"), ("spans", "conll", "txt")):
-        label = ["--label", "Band"] * (kind == "classes")
+        label = {"ordinal": ["--levels", "19"], "classes": ["--label", "Band"], "spans": []}[kind]
         gold, a, b = (folder / f"{name}.{suffix}" for name in ("gold", "a", "b"))
         data = ["--data", folder / corpus, *label, "--out"]
         if kind != "spans":  # whose every recipe trains an encoder
