@@ -77,7 +77,9 @@ def write_invented(folder: Path, rows: pl.DataFrame) -> Path:
         (folder / corpus).mkdir(parents=True)
     for name, start, end in zip(OFFICIAL_SIZES, ends, ends[1:], strict=False):
         (part := rows[int(start) : int(end)]).write_csv(folder / "table" / f"{name}.csv")
-        (folder / "conll" / f"{name}.txt").write_text(_conll(part, _entities(part)), encoding="utf-8")
+        # Without IDs, a short sentence that fell in the same place in two splits would be refused as a leak.
+        signed = part.with_columns(pl.col("Sentence") + f" {name[:2]}")
+        (folder / "conll" / f"{name}.txt").write_text(_conll(signed, _entities(part)), encoding="utf-8")
         for seed in range(4) if name != "train" else ():
             for kind, scores in _guesses(part, seed).items():
                 scores.write_parquet(folder / "members" / kind / f"member{seed}" / f"{name}.parquet", mkdir=True)

@@ -5,15 +5,15 @@ __all__ = ['PLACED_ONE_BY_ONE', 'numbered', 'document_folds', 'pooled_groups', '
 
 # %% ../../nbs/lib/data/14_folds.ipynb #e233c265
 import hashlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from .splits import Split
 from ..errors import BarecError
-from ..text import raw
+
+if TYPE_CHECKING:  # a saved model needs this module, and should not wait for polars
+    from barec.data.splits import Split
 
 # %% ../../nbs/lib/data/14_folds.ipynb #51f73531
 def numbered(values: ArrayLike) -> tuple[NDArray[Any], NDArray[np.int64]]:
@@ -60,25 +60,25 @@ def document_folds(groups: ArrayLike, strata: ArrayLike, n_folds: int = 5, seed:
     return fold[document]
 
 # %% ../../nbs/lib/data/14_folds.ipynb #a2165a39
-def pooled_groups(split: Split) -> NDArray[np.int64]:
+def pooled_groups(split: "Split") -> NDArray[np.int64]:
     """Each row's group, after joining the groups that share a text."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     groups = split.groups
-    texts = pl.Series(raw(split.rows["text"].to_list())).rank("dense").cast(pl.Int64).to_numpy() + groups.max()
+    texts = split.text_numbers + groups.max()
     links = coo_array((np.ones(len(groups), bool), (groups, texts)), shape=(texts.max() + 1,) * 2)
     joined: NDArray[np.int64] = connected_components(links, directed=False)[1][groups].astype(np.int64)
     is_lump = split.documents is not None and np.bincount(joined).max() > len(joined) / 5
     return groups if is_lump else joined
 
 
-def pooled_folds(split: Split, strata: ArrayLike, n_folds: int = 5) -> NDArray[np.int64]:
+def pooled_folds(split: "Split", strata: ArrayLike, n_folds: int = 5) -> NDArray[np.int64]:
     """Each row's fold, with documents and identical texts kept together."""
     return document_folds(pooled_groups(split), strata, n_folds)
 
 
-def fold_hash(split: Split, folds: ArrayLike) -> str:
+def fold_hash(split: "Split", folds: ArrayLike) -> str:
     """Equal for two sets of folds only if they put the same rows in the same folds."""
     order = np.argsort(split.hashes)
     return hashlib.sha256(split.hashes[order].tobytes() + np.asarray(folds, "<i8")[order].tobytes()).hexdigest()[:16]

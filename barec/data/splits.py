@@ -114,6 +114,11 @@ class Split(Table):
         """Each row's group, as a number."""
         return self.rows["group"].rank("dense").cast(pl.Int64).to_numpy()
 
+    @cached_property
+    def text_numbers(self) -> NDArray[np.int64]:
+        """Each row's text, as a number that identical texts share."""
+        return pl.Series(raw(self.rows["text"].to_list())).rank("dense").cast(pl.Int64).to_numpy()
+
     @property
     def documents(self) -> NDArray[np.int64] | None:
         """The groups, unless every row stands alone."""
