@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -31,7 +32,7 @@ def commands(folder: Path) -> dict[str, list[object]]:
     return lines
 
 
-def _pool(rows: pl.DataFrame) -> object:
+def _pool(rows: pl.DataFrame) -> Any:
     return barec.blending.Pool({"a": rows["score"].to_numpy(), "b": rows["Sentence"].str.len_chars().to_numpy()})
 
 

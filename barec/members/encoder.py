@@ -104,12 +104,16 @@ class Encoder(Spec, Training):
             hybrid.save(folder / "hybrid.npz")
         model = FineTuned.start(self.source, objective, self, N_FEATURES * self.features)
         curve, truncated = model.fit(texts, targets, objective, features, checkpoint=checkpoint, watch=watch)
-        facts = {"truncated": truncated, "steps": curve[-1][0], "device": model.network.head.weight.device.type}
-        if "Classification" in str(model.network.backbone.config.architectures):
-            known = CHECKPOINTS.get(self.source, {}).get("trained_on", Checkpoint.trained_on)
-            facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned. {known}"
         model.save(folder)
         (folder / "counts.json").write_text(json.dumps(counts))
+        return self.facts(model.network, curve) | {"truncated": truncated}
+
+    def facts(self, network: Any, curve: list[tuple[int, float]]) -> dict[str, Any]:
+        """What the manifest records of any fine-tuning."""
+        facts = {"steps": curve[-1][0], "device": network.head.weight.device.type}
+        if "Classification" in str(network.backbone.config.architectures):
+            known = CHECKPOINTS.get(self.source, {}).get("trained_on", Checkpoint.trained_on)
+            facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned. {known}"
         return facts
 
     def load(self, task: Task, folder: Path) -> Scorer:

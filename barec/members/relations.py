@@ -18,7 +18,7 @@ from ..data.splits import Split
 from ..data.tables import Table
 from ..errors import BarecError, require
 from .encoder import Encoder
-from .spec import Scorer, Watch, short_name
+from .spec import Scorer, Watch
 from ..progress import say
 from ..task import Task
 
@@ -89,10 +89,7 @@ class PairEncoder(Encoder):
         curve, truncated = model.fit(encoded, targets, objective, checkpoint=checkpoint, watch=watch)
         model.save(folder)
         (folder / "counts.json").write_text(json.dumps(counts))
-        facts = {"truncated": truncated, "steps": curve[-1][0], "device": model.network.head.weight.device.type}
-        if "Classification" in str(model.network.backbone.config.architectures):
-            facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned, on unknown rows."
-        return facts
+        return self.facts(model.network, curve) | {"truncated": truncated}
 
     def _outputs(self, task: Task, model: "FineTuned", table: Table) -> tuple[Any, int]:
         return model.outputs(self._encoded(task, model, table))

@@ -16,7 +16,7 @@ from ..data.tables import Table
 from ..errors import BarecError, require
 from .backbones import BACKBONES
 from .encoder import Encoder
-from .spec import Scorer, Watch, short_name
+from .spec import Scorer, Watch
 from ..progress import say
 from ..spans.kind import Spans
 from ..spans.tags import as_sentences
@@ -96,13 +96,7 @@ class Tagger(Encoder):
             early = {"tuning": _words(tuning), "judge": judge, "patience": self.patience}
         curve, stopping = tagging.fit(words, entities, **early, checkpoint=checkpoint, watch=watch)
         tagging.save(folder)
-        facts = {
-            "unlearned_entities": unlearned,
-            "steps": curve[-1][0],
-            "device": tagging.network.head.weight.device.type,
-        }
-        if "Classification" in str(tagging.network.backbone.config.architectures):
-            facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned, on unknown rows."
+        facts = self.facts(tagging.network, curve) | {"unlearned_entities": unlearned}
         return facts | ({"best_epoch": stopping.best_epoch, "epoch_scores": stopping.scores} if stopping else {})
 
     def load(self, task: Task, folder: Path) -> Scorer:
