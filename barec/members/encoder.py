@@ -111,7 +111,7 @@ class Encoder(Spec, Training):
     def facts(self, network: Any, curve: list[tuple[int, float]]) -> dict[str, Any]:
         """What the manifest records of any fine-tuning."""
         facts = {"steps": curve[-1][0], "device": network.head.weight.device.type}
-        if "Classification" in str(network.backbone.config.architectures):
+        if network.was_classifier:
             known = CHECKPOINTS.get(self.source, {}).get("trained_on", Checkpoint.trained_on)
             facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned. {known}"
         return facts

@@ -35,6 +35,7 @@ class Network(nn.Module):
         super().__init__()
         config = backbone.config
         self.backbone, self.pooling = backbone, pooling
+        self.was_classifier = "Classification" in str(config.architectures)  # read now: saving rewrites it
         self.packs = config.model_type in PACKABLE
         self.causal = any(getattr(module, "is_causal", False) for module in backbone.modules())
         self.first_position = config.pad_token_id + 1 if config.model_type in OFFSET_POSITIONS else 0
