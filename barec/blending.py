@@ -19,6 +19,7 @@ from .calibration import Calibration
 from .data.folds import document_folds
 from .decoders import DECODERS, DEFAULT_DECODER, Blend
 from .errors import BarecError, check_choice, examples
+from .integrity import restoring
 from .metrics import Floats, Ints, as_levels
 from .rounder import NoAgreement, as_scores, level_counts, out_of_fold
 
@@ -175,15 +176,11 @@ class Ensemble:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """The fitted ensemble that `state` was taken from."""
-        try:
-            if state["format"] > 1:
-                raise BarecError(f"This ensemble has format {state['format']}; this barec reads 1. Upgrade it.")
+        with restoring(state):
             self, mix = cls(**state["settings"]), state["mix"]
             self.seats_, self.voters_, self.scales_ = state["seats"], state["voters"], Scales(state["scales"])
             self.mix_ = Mix(np.array(mix["weights"]), [np.array(curve) for curve in mix["curves"]], mix["trim"])
             self.calibration_, self.rule_ = Calibration(**arrays(state["calibration"])), arrays(state["rule"])
-        except (KeyError, TypeError, AttributeError) as error:
-            raise BarecError(f"The stored ensemble is damaged: {error!r}.") from error
         return self
 
 

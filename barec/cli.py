@@ -22,7 +22,7 @@ from .files import project_root
 from .progress import say
 
 if TYPE_CHECKING:
-    from barec.data.splits import Columns
+    from barec.data.columns import Columns
 
 app = typer.Typer(
     help="Grade the readability of Arabic text, and take a shared task from corpus to an honestly measured ensemble.",
@@ -51,7 +51,7 @@ Kind = Annotated[str, Option("--task", help="ordinal, classes or spans. Default:
 
 
 def _columns(text: str, label: list[str] | None, group: str, id_: str, segment: str) -> "Columns":
-    from barec.data.splits import Columns
+    from barec.data.columns import Columns
 
     return Columns(text, label, group, id_, segment)
 
@@ -98,10 +98,15 @@ def run(
 
     given = (data, _columns(text, label, group, id_, segment), task, levels)
     corpus = None if recipe or task else load_corpus(*given)
-    chosen = load_recipe(recipe or (corpus.task if corpus else task_kind(task)).recipe, backbone).with_decoder(decoder)
+    chosen = load_recipe(recipe or (corpus.task if corpus else task_kind(task)).recipe, backbone, task)
+    if not (chosen.task or task):  # its members' defaults depend on what the labels turn out to be
+        corpus = corpus or chosen.corpus(*given)
+        chosen = chosen if corpus.task.kind == "ordinal" else load_recipe(recipe, backbone, corpus.task.kind)
+    chosen = chosen.with_decoder(decoder)
     load, out = partial(chosen.corpus, *given), _folder(out, chosen.name)
     if dry_run:
-        print(fleet.describe_plan(chosen.members, corpus or load(), out))
+        say(str(corpus := corpus or load()))
+        print(fleet.describe_plan(chosen.members, corpus, out))
     else:
         _announce(pipeline.run(chosen, load, out, slurm, documents, corpus), out)
 
@@ -227,7 +232,7 @@ def compare(
     if first.of_documents != second.of_documents:
         raise BarecError(f"One of {a} and {b} predicts documents, and the other sentences.")
     check_choice("metric", metric := metric or kind.headline, kind.scores(first.gold, first.predicted))
-    found = bootstrap.compare(kind.statistics()[metric], first.gold, first.predicted, second.predicted, first.groups)
+    found = bootstrap.compare(kind.ranking(metric), first.gold, first.predicted, second.predicted, first.groups)
     verdict, fixed = found.verdict(), (found.a, found.b)
     official = [kind.scores(each.gold, each.predicted).get(metric, 0) for each in (first, second)]
     found = replace(found, a=official[0], b=official[1], delta=official[1] - official[0])

@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from .data.columns import LEVEL, Columns
 from .data.folds import pooled_folds
 from .data.hub import OFFICIAL_SIZES, download_corpus
 from .data.scale import level_numbers
-from .data.splits import LEVEL, SPLITS, Columns, Split, counted, read_split, split_files
+from .data.splits import SPLITS, Split, counted, read_split, split_files
 from .data.tables import TABLE_SUFFIXES, key
 from .errors import BarecError, examples
 from .files import ASSETS, project_root
@@ -59,6 +60,13 @@ class Corpus:
     def counts(self) -> list[int] | None:
         """How many training rows have each label."""
         return self.task.counts(self.targets("train")) if "train" in self.splits else None
+
+    def __str__(self) -> str:
+        """What barec has made of the files."""
+        targets = ", ".join(self.splits["validation"].label_names)
+        sizes = ", ".join(f"{len(split.rows):,} {name}" for name, split in self.splits.items())
+        n_labels = len(self.task.counts(self.targets("validation")))
+        return f"{self.name}: {self.task.kind} task, {n_labels} labels in {targets}. Rows: {sizes}."
 
     @property
     def caveat(self) -> str:
@@ -115,7 +123,7 @@ def _carve(train: Split, task: Task) -> dict[str, Split]:
 
 def _check_disjoint(splits: dict[str, Split]) -> None:
     for first, second in combinations(splits.values(), 2):
-        if first.name in ("train", "validation") and (shared := np.isin(second.hashes, first.hashes)).any():
+        if first.name in ("train", "validation") and (shared := second.among(first.hashes)).any():
             raise BarecError(
                 f"{second.source} repeats rows of {first.source}, with the same ID and text: "
                 f"{examples(second.rows['id'].filter(shared))}. Scores on them would leak; remove them from one file."
@@ -137,7 +145,9 @@ def load_corpus(data: str | Path = "", columns: Columns | None = None, kind: str
     used = sum(files.values(), [])
     others = [path for path in sorted(folder.iterdir()) if path not in used and not path.name.startswith(("~$", "."))]
     if unused := [
-        path.name for path in others if path.suffix.lower() in TABLE_SUFFIXES or path.name.lower().startswith(SPLITS)
+        path.name
+        for path in others
+        if path.suffix.lower() in TABLE_SUFFIXES or path.name.lower().startswith((*SPLITS, "val"))
     ]:
         say(f"Not read, because only train, validation, test and blind are, each in one table: {examples(unused)}.")
     splits: dict[str, Split] = {}

@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['ASSETS', 'no_room', 'writing', 'remove', 'replace', 'atomic', 'link_folder', 'check_spared', 'write_json',
-           'read_json', 'locked', 'digest', 'content_hash', 'project_root']
+           'read_json', 'locked', 'digest', 'content_hash', 'project_root', 'cache_root']
 
 # %% ../nbs/lib/02_files.ipynb #5c6a7a40
 import errno
@@ -167,3 +167,9 @@ def project_root() -> Path:
         if folder.name == "nbs" and (folder.parent / "settings.ini").is_file():
             return Path(os.path.relpath(folder.parent))
     return Path()
+
+# %% ../nbs/lib/02_files.ipynb #6bbc5539
+def cache_root() -> Path:
+    """$BAREC_CACHE, or else a folder in the user's cache."""
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "barec"
+    return Path(os.environ.get("BAREC_CACHE") or usual).expanduser()

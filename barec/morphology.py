@@ -5,7 +5,6 @@ __all__ = ['VIEWS', 'tokens', 'word_views', 'cache_path', 'Morphology']
 
 # %% ../nbs/lib/05_morphology.ipynb #f7621272
 import hashlib
-import os
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from pathlib import Path
 
 from .disambiguators import DISAMBIGUATORS, Analysis, Tagger, find_database, find_model, is_file_name, load_tagger
 from .errors import BarecError, check_choice
+from .files import cache_root, digest
 from .progress import progress
 from .text import word
 
@@ -43,9 +43,8 @@ def word_views(token: str, analysis: Analysis) -> tuple[str, str, str]:
 
 # %% ../nbs/lib/05_morphology.ipynb #47a924f3
 def cache_path() -> Path:
-    """The cache: in `$BAREC_CACHE`, or else in the user's cache folder. Its number changes when the rules above do."""
-    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
-    return Path(os.environ.get("BAREC_CACHE") or user_cache / "barec").expanduser() / "morphology-1.sqlite"
+    """The cache. Its number changes when the rules above do."""
+    return cache_root() / "morphology-1.sqlite"
 
 
 @contextmanager
@@ -75,12 +74,6 @@ def _look_up(cache: sqlite3.Connection, name: str, keys: Sequence[bytes]) -> dic
 _BATCH = 32
 
 
-@lru_cache
-def _content_hash(path: Path, modified: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-
-
 @lru_cache(maxsize=1)
 def _tagger(identity: str, disambiguator: str, database: Path, model: Path | None) -> Tagger:
     """Loading takes seconds, so the last tagger is kept until the identity changes."""
@@ -103,7 +96,7 @@ class Morphology:
         if not is_file_name(self.database):
             return f"{self.disambiguator}+{self.database}"
         path = find_database(self.database).resolve()
-        return f"{self.disambiguator}+sha256:{_content_hash(path, path.stat().st_mtime_ns)}"
+        return f"{self.disambiguator}+sha256:{digest(path).hex()[:16]}"
 
     def _analyse(self, texts: list[str]) -> Iterator[list[str]]:
         """All the views of each text."""

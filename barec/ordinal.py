@@ -49,6 +49,11 @@ class Ordinal(Task):
                 ~(numbers <= MAX_LEVELS), "label", "not a level. Give named levels in order: --levels A1,A2,B1"
             )
             highest = max(highest, int(numbers.max()))
+        every = np.concatenate([level_numbers(split.rows["label"]) for split in labelled])
+        if (every == highest).sum() <= 2 and highest > 2 * (below := every[every < highest].max(initial=2)) + 5:
+            for split in labelled:
+                cause = f"no other level is above {below:.0f}. Mend it, or pass --levels {highest}"
+                split.refuse(level_numbers(split.rows["label"]) == highest, "label", cause)
         return cls(Scale.parse(highest))
 
     @classmethod
@@ -144,6 +149,11 @@ class Ordinal(Task):
 
     def statistics(self) -> dict[str, Statistic]:
         return statistics(len(self.scale))
+
+    def ranking(self, metric: str) -> Statistic:
+        if metric == "distance":
+            raise BarecError("Systems are compared by a score that is better when higher, unlike distance. Try qwk.")
+        return super().ranking(metric)
 
     def panels(self, gold: Ints, predicted: Ints, split: Split | None = None) -> list[Panel]:
         n = len(self.scale)

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .data.folds import document_folds
+from .data.folds import cross_fitted, document_folds
 from .errors import BarecError, check_choice, examples
 from .metrics import Floats, Ints, as_levels, fold_qwk
 
@@ -144,14 +144,14 @@ def labelled_scores(scores: ArrayLike, y: ArrayLike, n_levels: int) -> tuple[Flo
 # %% ../nbs/lib/21_rounder.ipynb #a367e301
 def out_of_fold(fit_predict: Callable[[Ints, Ints], Ints], y: Ints, folds: Ints) -> Ints:
     """Every row's level from `fit_predict(fitting rows, held-out rows)`."""
-    levels = np.empty(len(y), np.int64)
-    for fold in np.unique(folds):
-        fitting, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+
+    def or_guess(fitting: Ints, held_out: Ints) -> Any:
         try:
-            levels[held_out] = fit_predict(fitting, held_out)
+            return fit_predict(fitting, held_out)
         except NoAgreement:  # a weak score can show nothing on some folds; guessing there is the honest result
-            levels[held_out] = np.rint(y[fitting].mean())
-    return levels
+            return np.rint(y[fitting].mean())
+
+    return cross_fitted(or_guess, y, folds)
 
 
 def nested_oof_qwk(

@@ -124,7 +124,7 @@ class Member:
             "tuned": "" if split.name == "validation" else self.manifest.tuned_on,
         }
         for how, rows in seen.items():
-            if (leaked := np.isin(split.hashes, unpack_rows(rows))).any():
+            if (leaked := split.among(unpack_rows(rows))).any():
                 raise BarecError(
                     f"Member {self.name} was {how} on {leaked.sum():,} of the {split.name} rows "
                     f"({examples(split.rows['id'].filter(leaked))}), so its scores there leak. "

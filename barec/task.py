@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 import polars as pl
 from markupsafe import Markup, escape
 
-from .data.splits import ID, Split
-from .data.tables import Table, read_table
+from .data.splits import Split, counted
+from .data.tables import Table, as_numbers, read_table
 from .errors import BarecError, check_choice, examples
 from .metrics import Statistic
 
@@ -83,6 +83,10 @@ class Task(ABC):
         """One value a row, for folds to spread evenly."""
         return targets
 
+    def label_shapes(self, table: Table) -> pl.Series:
+        """One value a row, shared by the rows whose labels would fit each other's texts."""
+        return pl.zeros(len(table.rows), eager=True)
+
     @abstractmethod
     def counts(self, targets: Any) -> list[int]:
         """How many rows have each label."""
@@ -115,8 +119,17 @@ class Task(ABC):
 
     def scores_of(self, path: Path, split: Split) -> pl.DataFrame:
         """Scores from anyone's file, in the order of the split's rows."""
-        table = read_table(path, [*ID, "score"])
-        stored = self.read_scores(table).with_columns(id=table.ids(table.need(ID)))
+        table = read_table(path, [*split.id_names, "score"])
+        stored = self.read_scores(table).with_columns(id=(ids := table.ids(column := table.need(split.id_names))))
+        split.check_numbering(table, ids)
+        # A manifest shows which rows were scored. Without one, only their count can show that none was deleted since.
+        if (
+            not split.id_name
+            and (split.rows["id"] == counted(split)).all()
+            and not (path.parent / "manifest.json").exists()
+        ):
+            cause = f"{split.source} has no IDs, so its rows are numbered, and it has only {len(split.rows):,}"
+            table.refuse(as_numbers(ids) > len(split.rows), column, cause)
         found = split.rows.select("id").join(stored, on="id", how="left", maintain_order="left")
         if (missing := found[:, 1].is_null()).any():
             raise BarecError(
@@ -176,6 +189,11 @@ class Task(ABC):
     @abstractmethod
     def statistics(self) -> dict[str, Statistic]:
         """The same scores as functions of per-row sums, for the bootstrap."""
+
+    def ranking(self, metric: str) -> Statistic:
+        """The statistic of a score by which the higher system is the better."""
+        check_choice("metric", metric, statistics := self.statistics())
+        return statistics[metric]
 
     @abstractmethod
     def panels(self, gold: Any, predicted: Any, split: Split) -> list[Any]:

@@ -7,6 +7,8 @@ __all__ = ['ANALYSED', 'VIEWS', 'View']
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import polars as pl
+
 from .data.splits import RELEASED_VIEWS
 from .data.tables import Table
 from .errors import BarecError, check_choice
@@ -42,6 +44,9 @@ class View:
 
     def of(self, table: Table) -> list[str]:
         """This view of each row's `text`."""
+        return table.derived(self.identity(), lambda whole: pl.Series(self._of(whole), dtype=pl.String)).to_list()
+
+    def _of(self, table: Table) -> list[str]:
         texts = table.rows["text"].to_list()
         if self.name in ANALYSED:
             return self._morphology().view(self.name, texts)

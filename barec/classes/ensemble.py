@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..blending import seats_of
 from .thresholds import fit_offsets, segment_offsets
-from ..data.folds import document_folds, numbered
+from ..data.folds import cross_fitted, document_folds, numbered
 from ..errors import BarecError, check_choice, examples
+from ..integrity import restoring
 from ..metrics import Floats, Ints
 from ..progress import say
 
@@ -171,16 +172,12 @@ class ClassEnsemble:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """The fitted ensemble that `state` was taken from."""
-        try:
-            if state["format"] > 1:
-                raise BarecError(f"it has format {state['format']}, and this barec reads 1. Upgrade it")
+        with restoring(state):
             self = cls(**state["settings"])
             self.seats_ = state["seats"]
             self.weights_ = np.array([state["weights"][seat] for seat in self.seats_], np.float64)
             stored = zip(state["offsets"], self.sizes, strict=True)
             self.offsets_ = [np.array(offsets, np.float64).reshape(-1, size) for offsets, size in stored]
-        except (KeyError, TypeError, ValueError) as error:
-            raise BarecError(f"The stored ensemble is damaged, or too new: {error}.") from error
         return self
 
 # %% ../../nbs/lib/classes/03_ensemble.ipynb #0b519efd
@@ -196,8 +193,8 @@ def nested_predictions(ensemble: ClassEnsemble, pool: ClassPool, y: Ints, groups
     """Out-of-fold classes over five folds of documents, or of rows when there are no `groups`."""
     ensemble._constant(pool, y)
     folds = document_folds(np.arange(len(y)) if groups is None else groups, joint_strata(y))
-    predicted = np.empty_like(y)
-    for fold in np.unique(folds):
-        held = folds == fold
-        predicted[held] = copy.copy(ensemble)._learn(pool.take(~held), y[~held]).predict(pool.take(held))
-    return predicted
+
+    def fit_predict(fitting: Ints, held_out: Ints) -> Ints:
+        return copy.copy(ensemble)._learn(pool.take(fitting), y[fitting]).predict(pool.take(held_out))
+
+    return cross_fitted(fit_predict, y, folds)

@@ -11,6 +11,7 @@ from itertools import groupby, islice
 
 import polars as pl
 
+from .columns import ID, LABEL, TEXT
 from .tables import ROW, Table, key
 from ..errors import BarecError
 from ..spans.tags import TAGS, Span, tags_of, writable
@@ -29,7 +30,7 @@ def _is_tagged(top: Sequence[list[str]]) -> bool:
 
 
 def _is_tokens(top: Sequence[list[str]], has_breaks: bool) -> bool:
-    header = key(top[0][0]) in ("sentence", "text", "tweet", "الجملة", "النص", "id", "prediction", "label", "level")
+    header = key(top[0][0]) in map(key, (*TEXT, *ID, *LABEL, "Prediction"))
     separated = sum(bool(re.search(r".[,;|].", fields[0])) for fields in top)
     alone = sum(len(fields) == 1 for fields in top)
     return alone > 0.95 * len(top) and 2 * separated < len(top) and (has_breaks or not header)

@@ -6,6 +6,7 @@ __all__ = ['HEADER_WITHIN', 'Names', 'Known', 'Grid', 'separated', 'workbook', '
 # %% ../../nbs/lib/data/09_grids.ipynb #ebee402f
 import csv
 import io
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -34,9 +35,15 @@ class Grid(NamedTuple):
     first: int
 
 
-def _header(top: Sequence[Names], known: Known) -> tuple[tuple[int, int], int]:
+def _name_like(row: Names) -> int:
+    """How many cells could name a column. None can in a form's line, such as `Text: | The Cat`."""
+    cells = [cell.strip() for cell in row if cell]
+    return 0 if any(cell.endswith(":") for cell in cells) else sum(any(map(str.isalpha, cell)) for cell in cells)
+
+
+def _header(top: Sequence[Names], known: Known) -> tuple[tuple[int, ...], int]:
     """How good the best header among these rows is, and its index."""
-    merits = [(found := known(row), len(row) if found else any(row)) for row in top or [[]]]
+    merits = [(found, _name_like(row), len(row)) if (found := known(row)) else (0, any(row)) for row in top or [[]]]
     return max(merits), merits.index(max(merits))
 
 # %% ../../nbs/lib/data/09_grids.ipynb #876b3ce7
@@ -137,7 +144,7 @@ def workbook(data: bytes, source: str, known: Known) -> Grid:
         book = fastexcel.read_excel(data)
         for name in book.sheet_names:
             cells = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-            (found, _), header = _header(cells.head(HEADER_WITHIN).rows(), known)
+            (found, *_), header = _header(cells.head(HEADER_WITHIN).rows(), known)
             if len(cells) and (found > most or found == most > 0):
                 grid = Grid(cells.row(header), cells[header + 1 :], header + 2)
                 best, most = (best if found == most else {}) | {name: grid}, found
@@ -170,12 +177,16 @@ def is_json(data: bytes) -> bool:
 
 def json_records(data: bytes, source: str) -> Grid:
     """Records in UTF-8, one a line or all in one list."""
-    within(source, data.count(b"{"), MAX_ROWS, "records")
-    try:
-        if data[:1000].lstrip().startswith(b"["):
-            cells = pl.read_json(data, infer_schema_length=None)
-        else:
-            cells = pl.read_ndjson(data.replace(b"\r", b"\n"), infer_schema_length=None)
+    within(source, max(map(data.count, (b"{", b"\n", b"\r"))), MAX_ROWS, "records")
+    lines = [] if data[:1000].lstrip().startswith(b"[") else [line.strip() or b"{}" for line in data.splitlines()]
+    try:  # a blank line is an empty record, so that rows keep their lines' numbers
+        cells = (pl.read_ndjson if lines else pl.read_json)(b"\n".join(lines) or data, infer_schema_length=None)
     except pl.exceptions.PolarsError as error:
+        for number, line in enumerate(lines or [data], 1):
+            try:
+                json.loads(line)
+            except json.JSONDecodeError as fault:
+                place = f"line {number + fault.lineno - 1}, character {fault.colno}"
+                raise BarecError(f"{source}, {place}: damaged, or not JSON Lines ({fault.msg}).") from error
         raise BarecError(f"{source} is damaged, or is not JSON Lines: {str(error).splitlines()[0]}") from error
     return Grid(cells.columns, cells, 1)

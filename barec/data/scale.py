@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from .tables import Table, as_numbers, key, plain_digits
+from .tables import Table, as_numbers, plain_digits
 from ..errors import BarecError
 from ..limits import MAX_LEVELS
 
@@ -55,8 +55,8 @@ class Scale:
         if span := re.fullmatch(r"(?:(\d+)(?:\.\.|-))?(\d+)", str(levels).strip()):
             labels = tuple(map(str, range(int(span[1] or 1), int(span[2]) + 1)[: MAX_LEVELS + 1]))
         else:
-            labels = tuple(label.strip() for label in str(levels).split(","))
-        if not 2 <= len({key(label) for label in labels} - {""}) == len(labels) <= MAX_LEVELS:
+            labels = tuple(label.strip() for label in re.split("[,،]", str(levels)))
+        if not 2 <= len({label.casefold() for label in labels} - {""}) == len(labels) <= MAX_LEVELS:
             raise BarecError(
                 f"The scale {levels!r} does not have 2 to {MAX_LEVELS} distinct levels. "
                 "Give --levels a count (19), a range (0..4) or labels in order (A1,A2,B1)."

@@ -5,7 +5,6 @@ __all__ = ['cache_folder', 'cached']
 
 # %% ../../nbs/lib/features/04_cache.ipynb #b01b1475
 import hashlib
-import os
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -15,14 +14,12 @@ from zipfile import BadZipFile
 import numpy as np
 
 from ..classical.words import Array
-from ..files import atomic
+from ..files import atomic, cache_root
 from ..progress import progress, say
 
 # %% ../../nbs/lib/features/04_cache.ipynb #575d4713
 def cache_folder() -> Path:
-    """`vectors` in $BAREC_CACHE, which is ~/.cache/barec unless it is set."""
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "barec"
-    return Path(os.environ.get("BAREC_CACHE") or usual).expanduser() / "vectors"
+    return cache_root() / "vectors"
 
 # %% ../../nbs/lib/features/04_cache.ipynb #26cddc53
 _PIECE = 2048  # texts

@@ -5,7 +5,7 @@ __all__ = ['Features', 'design']
 
 # %% ../../nbs/lib/features/07_design.ipynb #d023e672
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -95,15 +95,15 @@ class Features:
         groups += [Politeness.fit(rows, target) for target in labels.T if self.politeness]
         groups += [Keywords.fit(rows, target) for target in labels.T if self.keywords]
         groups += [Style(counted) for counted in ("elongation", "marks") if getattr(self, counted)]
-        groups += [Metadata.fit(rows, name) for name in ("source", "segment") if self.metadata and name in rows.table]
+        groups += [
+            Metadata.fit(rows, name) for name in ("source", "segment") if self.metadata and name in rows.table.rows
+        ]
         return groups + [Vectors.fit(rows, model) for model in self.frozen()]
 
 # %% ../../nbs/lib/features/07_design.ipynb #4cd5f4f4
 def design(groups: Sequence[Group], rows: Rows, at_once: int = 20_000) -> Iterator[sparse.csr_array]:
     """The design matrix, in slices. Texts that were cut are counted in `rows.truncated`."""
-    for start in range(0, len(rows.viewed), at_once):
-        part = replace(rows, table=rows.table[start : start + at_once], viewed=rows.viewed[start : start + at_once])
-        part.truncated = 0
+    for part in rows.pieces(at_once):
         blocks = [sparse.csr_array(group.block(part), dtype=np.float32) for group in groups]
-        yield sparse.hstack([sparse.csr_array((len(part.viewed), 0), dtype=np.float32), *blocks], format="csr")
+        yield sparse.hstack([sparse.csr_array((len(part), 0), dtype=np.float32), *blocks], format="csr")
         rows.truncated += part.truncated

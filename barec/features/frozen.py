@@ -45,12 +45,9 @@ class Frozen:
 @lru_cache
 def _commit(source: str) -> str:
     require("train", "torch", "transformers")
-    from transformers.utils import cached_file
+    from barec.training.pretrained import hub_commit
 
-    from barec.training.pretrained import opening
-
-    with opening(source):
-        return Path(cached_file(source, "config.json")).parent.name
+    return hub_commit(source) or ""
 
 # %% ../../nbs/lib/features/05_frozen.ipynb #abfd2aa7
 def _precision(frozen: Frozen) -> dict[str, Any]:

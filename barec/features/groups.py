@@ -5,9 +5,8 @@ __all__ = ['Rows', 'Group', 'TfIdf', 'Keywords', 'Politeness', 'Style', 'Metadat
 
 # %% ../../nbs/lib/features/06_groups.ipynb #40dc45df
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -16,25 +15,49 @@ from scipy import sparse
 
 from ..classical.ngrams import character_ngrams, tf_idf, word_ngrams
 from ..classical.words import Array, chunks
+from ..data.parts import ByRow
+from ..data.splits import Split
+from ..data.tables import Table
 from .frozen import Frozen, vectors
 from .keywords import keyword_counts, mine_keywords
 from .politeness import find_terms, read_lexicon, specific
 from .surface import elongation, marks, normalise
+from ..views import View
 
 # %% ../../nbs/lib/features/06_groups.ipynb #b62ed1b2
 @dataclass
 class Rows:
     """What groups read: a table with `text` as it was written, and the member's view of that text."""
 
-    table: pl.DataFrame
-    viewed: list[str]
+    table: Table
+    view: View
     normalises: bool = True
-    keep: bool = False  # whether vectors of these texts may go into the cache
     truncated: int = 0  # the most texts that a frozen model has had to cut
 
-    @cached_property
+    def __len__(self) -> int:
+        return len(self.table.rows)
+
+    def pieces(self, at_once: int = 20_000) -> Iterator["Rows"]:
+        """A bounded number of rows at a time."""
+        return (replace(self, table=piece, truncated=0) for piece in self.table.pieces(at_once))
+
+    def derived(self, name: Hashable, compute: Callable[["Rows"], ByRow]) -> ByRow:
+        """What follows from each row alone, shared with the other folds and members."""
+        named = name, self.view.identity(), self.normalises
+        return self.table.derived(named, lambda whole: compute(replace(self, table=whole)))
+
+    @property
+    def keep(self) -> bool:
+        """Whether vectors may go into the cache. Text outside a corpus is someone's own, and is not seen twice."""
+        return isinstance(self.table, Split)
+
+    @property
+    def viewed(self) -> list[str]:
+        return self.view.of(self.table)
+
+    @property
     def normalised(self) -> list[str]:
-        return normalise(self.viewed)
+        return self.derived("normalised", lambda whole: pl.Series(normalise(whole.viewed), dtype=pl.String)).to_list()
 
     @property
     def texts(self) -> list[str]:
@@ -48,9 +71,11 @@ class Group(ABC):
         """A dense or sparse matrix with a row for each row."""
 
 # %% ../../nbs/lib/features/06_groups.ipynb #f5ef6adc
-def _ngram_counts(unit: str, rows: Rows) -> Iterator[sparse.csr_array]:
-    for texts in chunks(rows.texts):
-        yield character_ngrams(texts, 5) if unit == "characters" else word_ngrams([text.split() for text in texts], 2)
+def _ngram_counts(unit: str, rows: Rows) -> sparse.csr_array:
+    def count(texts: Sequence[str]) -> sparse.csr_array:
+        return character_ngrams(texts, 5) if unit == "characters" else word_ngrams([text.split() for text in texts], 2)
+
+    return rows.derived(unit, lambda whole: sparse.vstack(list(map(count, chunks(whole.texts))), format="csr"))
 
 
 @dataclass(frozen=True)
@@ -61,13 +86,14 @@ class TfIdf(Group):
 
     @classmethod
     def fit(cls, rows: Rows, unit: str) -> Self:
-        frequency: Any = sum(np.bincount(part.indices, minlength=part.shape[1]) for part in _ngram_counts(unit, rows))
+        parts = (_ngram_counts(unit, piece) for piece in rows.pieces())
+        frequency: Any = sum(np.bincount(part.indices, minlength=part.shape[1]) for part in parts)
         columns = np.flatnonzero(frequency).astype(np.int32)
-        return cls(unit, columns, (1 + np.log((1 + len(rows.viewed)) / (1 + frequency[columns]))).astype(np.float32))
+        return cls(unit, columns, (1 + np.log((1 + len(rows)) / (1 + frequency[columns]))).astype(np.float32))
 
     def block(self, rows: Rows) -> Any:
-        parts = [tf_idf(part[:, self.columns], self.idf) for part in _ngram_counts(self.unit, rows)]
-        return sparse.vstack(parts, format="csr") * (1 if self.unit == "characters" else 0.5)
+        weighted = tf_idf(_ngram_counts(self.unit, rows)[:, self.columns], self.idf)
+        return weighted if self.unit == "characters" else 0.5 * weighted
 
 # %% ../../nbs/lib/features/06_groups.ipynb #e89c3c71
 @dataclass(frozen=True)
@@ -83,6 +109,10 @@ class Keywords(Group):
         return 0.15 * np.log1p(keyword_counts(rows.texts, self.keywords, self.n_classes))
 
 
+def _found_terms(rows: Rows, terms: Sequence[str]) -> sparse.csr_array:
+    return rows.derived(tuple(terms), lambda whole: find_terms(whole.normalised, terms))
+
+
 @dataclass(frozen=True)
 class Politeness(Group):
     terms: list[str]
@@ -93,13 +123,13 @@ class Politeness(Group):
         families = list(read_lexicon().values())
         terms = [term for family in families for term in family]
         numbers = np.repeat(np.arange(len(families)), list(map(len, families)))
-        found = find_terms(rows.normalised, terms)
+        found = _found_terms(rows, terms)
         kept = np.concatenate([specific(found[:, numbers == number], labels) for number in range(len(families))])
         return cls(terms, 2 * numbers + ~kept)
 
     def block(self, rows: Rows) -> Any:
         weights = np.eye(self.columns.max() + 1)[self.columns]
-        counts = np.log1p(find_terms(rows.normalised, self.terms) @ weights)
+        counts = np.log1p(_found_terms(rows, self.terms) @ weights)
         counts[:, 1::2] *= 0.5
         return counts
 
@@ -109,7 +139,8 @@ class Style(Group):
     counted: str
 
     def block(self, rows: Rows) -> Any:
-        return 0.2 * np.log1p({"elongation": elongation, "marks": marks}[self.counted](rows.table["text"].to_list()))
+        count = {"elongation": elongation, "marks": marks}[self.counted]
+        return 0.2 * np.log1p(rows.derived(self.counted, lambda whole: count(whole.table.rows["text"].to_list())))
 
 
 @dataclass(frozen=True)
@@ -119,12 +150,14 @@ class Metadata(Group):
 
     @classmethod
     def fit(cls, rows: Rows, column: str) -> Self:
-        counts = rows.table[column].cast(pl.String).drop_nulls().value_counts(name="rows").filter(pl.col("rows") > 1)
+        values = rows.table.rows[column].cast(pl.String).drop_nulls()
+        counts = values.value_counts(name="rows").filter(pl.col("rows") > 1)
         commonest = counts.sort("rows", column, descending=True).head(64)
-        return cls(column, {value: count / len(rows.table) for value, count in commonest.rows()})
+        return cls(column, {value: count / len(rows) for value, count in commonest.rows()})
 
     def block(self, rows: Rows) -> Any:
-        values = rows.table[self.column].cast(pl.String) if self.column in rows.table else [None] * len(rows.table)
+        table = rows.table.rows
+        values = table[self.column].cast(pl.String) if self.column in table else [None] * len(rows)
         places: dict[str | None, int] = {value: place for place, value in enumerate(self.shares)}
         choices = np.vstack([np.eye(len(places)), [list(self.shares.values())]]).astype(np.float32)
         return 0.3 * choices[[places.get(value, -1) for value in values]]

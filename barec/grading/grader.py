@@ -15,8 +15,8 @@ import numpy as np
 import polars as pl
 
 from ..classical.models import MODELS, Model
+from ..data.columns import Columns
 from ..data.scale import BAREC, LETTERS, Scale
-from ..data.splits import Columns
 from ..data.tables import ROW, Table
 from ..errors import BarecError
 from ..files import ASSETS

@@ -6,6 +6,7 @@ __all__ = ['Texts', 'MOST_SHOWN', 'Grades', 'Labels', 'grade']
 # %% ../../nbs/lib/grading/87_grades.ipynb #26bcbfd5
 import os
 from collections.abc import Iterable
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from ..data.scale import Scale
 from ..errors import BarecError
 from .grader import Grader, load_grader, shipped_grader
 from .labeller import Labeller
-from .reading import of_file, of_sentences, of_string, together
+from .reading import is_missing, of_file, of_sentences, of_string, together
 from .records import Record
 from .summaries import Summaries
 from .writing import as_html
@@ -61,7 +62,8 @@ def _rows(texts: Texts, grader: Grader | Labeller) -> pl.DataFrame:
     items: list[Any] = [texts] if isinstance(texts, os.PathLike) else list(texts)
     if items and all(isinstance(item, os.PathLike) for item in items):
         return together([(str(item), of_file(item, grader.columns, grader.unit)) for item in items])
-    if hasattr(texts, "columns") or not all(isinstance(item, str | float | None) for item in items):
+    are_cells = all(isinstance(item, str | Real) or is_missing(item) for item in items)
+    if hasattr(texts, "columns") or isinstance(texts, bytes) or not are_cells:
         raise BarecError("barec.grade takes a string, a list or column of strings, or Paths.")
     return of_sentences(items, "text")
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import polars as pl
 
-from ..data.splits import Columns
+from ..data.columns import Columns
 from ..data.tables import ROW, Table
 from ..errors import BarecError
 from .records import Record, records

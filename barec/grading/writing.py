@@ -23,7 +23,8 @@ from ..pages import render_pieces
 def _cell(value: Any) -> Any:
     if isinstance(value, list):
         value = " | ".join(item["text"] if isinstance(item, dict) else item for item in value)
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+    is_formula = isinstance(value, str) and re.match(r"\s*(?![+-]\d+(\.\d+)?\Z)[=+@-]", value)  # as -1 is not
+    return f"'{value}" if is_formula else value
 
 
 def as_csv(records: Iterable[Record]) -> Iterator[str]:

@@ -8,7 +8,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import polars as pl
 
@@ -26,6 +26,10 @@ from ..text import word
 from ..training.settings import Training
 from ..views import View
 
+if TYPE_CHECKING:
+    from barec.training.finetune import Encoded, FineTuned
+    from barec.training.losses import Objective
+
 # %% ../../nbs/lib/members/63_encoder.ipynb #1b4ee938
 @dataclass(frozen=True, kw_only=True)
 class Encoder(Spec, Training):
@@ -33,6 +37,7 @@ class Encoder(Spec, Training):
 
     kind = "encoder"
     tasks: ClassVar[tuple[str, ...]] = ("ordinal", "classes")
+    n_spans: ClassVar[int] = 0  # runs of tokens whose means join the sentence's vector
 
     backbone: str
     source: str
@@ -90,19 +95,28 @@ class Encoder(Spec, Training):
             raise BarecError(f"There is no lexicon file {self.lexicon}.")
         return super().inputs() | {"lexicon": f"SAMER {content_hash(Path(self.lexicon))}"}
 
+    @property
+    def is_self_contained(self) -> bool:
+        return not self.lora_rank
+
+    def _start(self, task: Task, objective: "Objective") -> "FineTuned":
+        from barec.training.finetune import FineTuned
+
+        return FineTuned.start(self.source, objective, self, N_FEATURES * self.features, self.n_spans)
+
+    def _encoded(self, task: Task, model: "FineTuned", table: Table) -> "list[str] | Encoded":
+        return self.texts(task, table)
+
     def fit(
         self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
     ) -> dict[str, Any]:
         require("train", "torch", "transformers")
-        from barec.training.finetune import FineTuned
-
-        targets = task.targets(train)
+        targets, features = task.targets(train), None
         objective = task.objective(self.loss, counts := task.counts(targets))
-        texts, features = self.texts(task, train), None
         if self.features:
             hybrid, features = Hybrid.fit(*self._words_and_lemmas(train), targets, train.groups, self.lexicon)
             hybrid.save(folder / "hybrid.npz")
-        model = FineTuned.start(self.source, objective, self, N_FEATURES * self.features)
+        texts = self._encoded(task, model := self._start(task, objective), train)
         curve, truncated = model.fit(texts, targets, objective, features, checkpoint=checkpoint, watch=watch)
         model.save(folder)
         (folder / "counts.json").write_text(json.dumps(counts))
@@ -116,19 +130,25 @@ class Encoder(Spec, Training):
             facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned. {known}"
         return facts
 
-    def load(self, task: Task, folder: Path) -> Scorer:
-        require("train", "torch", "transformers")
+    def _restored(self, task: Task, folder: Path) -> tuple["FineTuned", "Objective"]:
         from barec.training.finetune import FineTuned
         from barec.training.pretrained import opening
 
         with opening(str(folder)):
             objective = task.objective(self.loss, json.loads((folder / "counts.json").read_text()))
-            hybrid = Hybrid.load(folder / "hybrid.npz") if self.features else None
-        model = FineTuned.load(folder, self.source, self, N_FEATURES * self.features)
+        return FineTuned.load(folder, self.source, self, N_FEATURES * self.features, self.n_spans), objective
+
+    def _outputs(self, task: Task, model: "FineTuned", table: Table, features: Any) -> tuple[Any, int]:
+        return model.outputs(self._encoded(task, model, table), features)
+
+    def load(self, task: Task, folder: Path) -> Scorer:
+        require("train", "torch", "transformers")
+        model, objective = self._restored(task, folder)
+        hybrid = Hybrid.load(folder / "hybrid.npz") if self.features else None
 
         def score(table: Table) -> tuple[pl.DataFrame, int]:
             features = hybrid.features(*self._words_and_lemmas(table)) if hybrid else None
-            outputs, truncated = model.outputs(self.texts(task, table), features)
+            outputs, truncated = self._outputs(task, model, table, features)
             return task.from_outputs(objective, outputs, table), truncated
 
         return score

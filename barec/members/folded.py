@@ -5,7 +5,7 @@ __all__ = ['Folds', 'fit_folds', 'load_folds']
 
 # %% ../../nbs/lib/members/66_folded.ipynb #ab6b67a0
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -54,8 +54,8 @@ class Folds:
     @property
     def held_out(self) -> Split:
         """The rows that some model does not, with their `fold`."""
-        rows = self.train.rows.with_columns(fold=pl.Series(self.of_row))
-        return replace(self.train, rows=rows.filter(pl.col("fold") < self.trained))
+        held = np.flatnonzero(self.of_row < self.trained)
+        return self.train.part(held, pl.Series("fold", self.of_row[held]))
 
 # %% ../../nbs/lib/members/66_folded.ipynb #18caa12c
 def _facts(model: Path) -> dict[str, Any] | None:
@@ -89,12 +89,16 @@ def load_folds(spec: Spec, task: Task, folder: Path, trained: int) -> Scorer:
     """Rows that have a `fold` are scored by that fold's model, and others by all the models."""
     models = [spec.load(task, folder / f"fold-{fold}") for fold in range(trained)]
 
+    def by_all(table: Table) -> tuple[pl.DataFrame, int]:
+        frames, truncated = zip(*(model(table) for model in models), strict=True)
+        return frames[0] if trained == 1 else task.averaged(frames), truncated[0]
+
     def score(table: Table) -> tuple[pl.DataFrame, int]:
         if "fold" not in table.rows:
-            frames, truncated = zip(*(model(table) for model in models), strict=True)
-            return frames[0] if trained == 1 else task.averaged(frames), truncated[0]
+            frames, truncated = zip(*map(by_all, table.pieces()), strict=True)
+            return pl.concat(frames), sum(truncated)
         of_row = table.rows["fold"].to_numpy()
-        parts = (models[fold](replace(table, rows=table.rows.filter(of_row == fold))) for fold in np.unique(of_row))
+        parts = (models[fold](table.part(np.flatnonzero(of_row == fold))) for fold in np.unique(of_row))
         frames, truncated = zip(*parts, strict=True)
         return pl.concat(frames)[np.argsort(np.argsort(of_row, kind="stable"))], sum(truncated)
 

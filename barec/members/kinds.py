@@ -50,6 +50,8 @@ def load_scorer(member: Member, task: Task) -> Scorer:
     for role, now in spec.views().items():
         if now != (then := member.manifest.inputs[role]):
             raise BarecError(f"Member {member.name} was trained on the view {then}, but here that view is {now}.")
+    if not spec.is_self_contained and spec.weights() != member.manifest.inputs.get("weights", ""):
+        raise BarecError(f"The model in {spec.sources()[0]} has changed or gone since {member.name} was made from it.")
     if spec.folds and spec.learns:
         return load_folds(spec, task, member.folder / "model", len(member.manifest.training["folds"]))
     return spec.load(task, member.folder / "model")

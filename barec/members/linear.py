@@ -20,10 +20,11 @@ from ..data.tables import Table
 from ..errors import BarecError, check_choice
 from ..features.classifiers import CLASSIFIERS, fit_classifier, probabilities
 from ..features.design import Features, design
-from ..features.groups import Group, Rows
+from ..features.groups import Group, Metadata, Rows
 from ..features.politeness import LEXICON
 from ..files import content_hash, read_json, write_json
 from .spec import Scorer, Spec, Watch, short_name
+from ..progress import say_once
 
 # %% ../../nbs/lib/members/64_linear.ipynb #9ddfe82e
 _FORMAT = 1
@@ -86,14 +87,14 @@ class Linear(Spec, Features):
         parts += [f"layer{given[key]}" for key in ("embedding_layer", "layer") if given.get(key)]
         return {"name": "-".join(parts), "characters": not any(read), "words": not any(read)}
 
+    def sources(self) -> list[str]:
+        return [model.source for model in self.frozen()]
+
     def inputs(self) -> dict[str, str]:
-        folders = [Path(model.source) for model in self.frozen() if Path(model.source).is_dir()]
-        inputs = super().inputs() | ({"weights": " ".join(map(content_hash, folders))} if folders else {})
-        return inputs | ({"lexicon": f"politeness {content_hash(LEXICON)}"} if self.politeness else {})
+        return super().inputs() | ({"lexicon": f"politeness {content_hash(LEXICON)}"} if self.politeness else {})
 
     def _rows(self, table: Table) -> Rows:
-        # Only a corpus's splits are cached: other text is someone's own, and is not seen twice.
-        return Rows(table.rows, self.text_view.of(table), self.normalise, keep=isinstance(table, Split))
+        return Rows(table, self.text_view, self.normalise)
 
     def fit(
         self, task: Any, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
@@ -115,6 +116,9 @@ class Linear(Spec, Features):
         groups, weights = _open(folder)
 
         def score(table: Table) -> tuple[pl.DataFrame, int]:
+            for group in groups:
+                if isinstance(group, Metadata) and group.column == "source" and "source" not in table.rows:
+                    say_once(f"{table.source} has no Source column. Members that learned from one do worse without it.")
             rows = self._rows(table)
             slices = [[probabilities(self.model, x, target) for target in weights] for x in design(groups, rows)]
             return task.score_columns([np.vstack(target) for target in zip(*slices, strict=True)]), rows.truncated

@@ -4,13 +4,10 @@
 __all__ = ['PairEncoder', 'Answerer', 'ZeroShot']
 
 # %% ../../nbs/lib/members/64_relations.ipynb #9fdffc1f
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
-
-import polars as pl
 
 from ..classes.kind import Classes
 from ..data.relations import Pair, pairs_of
@@ -18,7 +15,7 @@ from ..data.splits import Split
 from ..data.tables import Table
 from ..errors import BarecError, require
 from .encoder import Encoder
-from .spec import Scorer, Watch
+from .spec import Watch
 from ..progress import say
 from ..task import Task
 
@@ -58,51 +55,17 @@ class PairEncoder(Encoder):
 
         return [cropped(pair, self.context) for pair in pairs_of(table)]
 
-    def _start(self, task: Task, objective: "Objective") -> "FineTuned":
-        from barec.training.finetune import FineTuned
-
-        return FineTuned.start(self.source, objective, self, n_spans=self.n_spans)
-
     def _encoded(self, task: Task, model: "FineTuned", table: Table) -> "Encoded":
         from barec.training.pairs import encode_pairs, signed
 
         pairs = [signed(pair, ("@ ", " @", "# ", " #")) for pair in self._pairs(table)]
         return encode_pairs(model.tokenizer, pairs, self.max_length)
 
-    def _restored(self, task: Task, folder: Path) -> tuple["FineTuned", "Objective"]:
-        from barec.training.finetune import FineTuned
-        from barec.training.pretrained import opening
-
-        with opening(str(folder)):
-            objective = task.objective(self.loss, json.loads((folder / "counts.json").read_text()))
-        return FineTuned.load(folder, self.source, self, n_spans=self.n_spans), objective
-
     def fit(
         self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
     ) -> dict[str, Any]:
-        require("train", "torch", "transformers")
         pairs_of(tuning)  # so that rows without marks are found before the training, not after it
-        targets = task.targets(train)
-        objective = task.objective(self.loss, counts := task.counts(targets))
-        model = self._start(task, objective)
-        encoded = self._encoded(task, model, train)
-        curve, truncated = model.fit(encoded, targets, objective, checkpoint=checkpoint, watch=watch)
-        model.save(folder)
-        (folder / "counts.json").write_text(json.dumps(counts))
-        return self.facts(model.network, curve) | {"truncated": truncated}
-
-    def _outputs(self, task: Task, model: "FineTuned", table: Table) -> tuple[Any, int]:
-        return model.outputs(self._encoded(task, model, table))
-
-    def load(self, task: Task, folder: Path) -> Scorer:
-        require("train", "torch", "transformers")
-        model, objective = self._restored(task, folder)
-
-        def score(table: Table) -> tuple[pl.DataFrame, int]:
-            outputs, truncated = self._outputs(task, model, table)
-            return task.from_outputs(objective, outputs, table), truncated
-
-        return score
+        return super().fit(task, train, tuning, folder, checkpoint, watch)
 
 # %% ../../nbs/lib/members/64_relations.ipynb #c9b71ec5
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +115,7 @@ class Answerer(PairEncoder):
         question = self._question(task, model)
         return after(question.opening(), question.about(self._pairs(table), self.max_length))
 
-    def _outputs(self, task: Task, model: "FineTuned", table: Table) -> tuple[Any, int]:
+    def _outputs(self, task: Task, model: "FineTuned", table: Table, features: Any) -> tuple[Any, int]:
         from barec.training.answering import answers
 
         question = self._question(task, model)
@@ -174,6 +137,10 @@ class ZeroShot(Answerer):
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         defaults = super().defaults(given)
         return {"source": defaults["source"], "name": defaults["name"].rsplit("-", 4)[0] + "-zero-shot"}
+
+    @property
+    def is_self_contained(self) -> bool:
+        return False
 
     def _restored(self, task: Task, folder: Path) -> tuple["FineTuned", "Objective"]:
         assert isinstance(task, Classes)

@@ -14,7 +14,8 @@ from ..blending import seats_of
 from ..corpus import Corpus
 from ..errors import BarecError, CannotWrite
 from ..files import atomic
-from ..members.making import make_member, plan_member
+from ..members.making import make_member
+from ..members.planning import plan_member
 from ..members.spec import Spec
 from ..progress import say
 

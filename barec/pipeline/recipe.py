@@ -4,15 +4,15 @@
 __all__ = ['RECIPES', 'combinations', 'Blending', 'Recipe', 'load_recipe']
 
 # %% ../../nbs/lib/pipeline/70_recipe.ipynb #645e7a83
-import tomllib
+import re
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ..corpus import Corpus, load_corpus
-from ..data.splits import Columns
-from ..data.tables import open_text
+from ..data.columns import Columns
+from ..data.contents import read_toml
 from ..errors import BarecError, check_choice, examples
 from ..files import ASSETS
 from ..members.encoder import Encoder
@@ -33,6 +33,25 @@ def combinations(entry: dict[str, Any]) -> list[dict[str, Any]]:
     return [dict(zip(entry, values, strict=True)) for values in product(*axes)]
 
 # %% ../../nbs/lib/pipeline/70_recipe.ipynb #d683a6ff
+def _named_apart(entry: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """One entry's members. Their names gain the axes that they would not otherwise show, and end with any seed."""
+    first, names = entry[0], [spec_of(given).name for given in entry]
+
+    def is_hidden(axis: str) -> bool:
+        others = (first | {axis: given[axis]} for given in entry if given[axis] != first[axis])
+        return any(names[entry.index(other)] == names[0] for other in others)
+
+    if not (hidden := list(filter(is_hidden, first))):
+        return entry
+
+    def renamed(given: dict[str, Any], name: str) -> str:
+        base, *seed = filter(None, re.split(r"(-s\d+)$", name))
+        shown = [re.sub(r"[^\w.-]+", "_", f"-{axis}{given[axis]}"[:40]) for axis in hidden if axis != "seed"]
+        return "".join([base, *shown, *([f"-s{given['seed']}"] if "seed" in hidden else seed)])
+
+    return [given | {"name": renamed(given, name)} for given, name in zip(entry, names, strict=True)]
+
+
 def _standing_in(spec: Spec, given: dict[str, Any], backbone: str) -> Spec:
     if not (backbone and isinstance(spec, Encoder)) or backbone == spec.backbone:
         return spec
@@ -99,19 +118,22 @@ def _sample(name: str) -> str:
     return name and str(ASSETS / f"sample-{name}")
 
 
-def load_recipe(recipe: str | Path, backbone: str = "") -> Recipe:
-    """A bundled recipe by name, or a TOML file."""
+def load_recipe(recipe: str | Path, backbone: str = "", kind: str = "") -> Recipe:
+    """A bundled recipe by name, or a TOML file. If it names no task, its members take the defaults of this `kind`."""
     path = Path(recipe)
     if not path.is_file():
         if path.suffix == ".toml":
             raise BarecError(f"There is no recipe file {path}.")
         check_choice("recipe", str(recipe), sorted(bundled.stem for bundled in RECIPES.glob("*.toml")))
         path = RECIPES / f"{recipe}.toml"
+    content = read_toml(path)
+    levels = content.get("levels", "")
     try:
-        content = tomllib.loads(open_text(path.read_bytes(), "The recipe").read())
-        file = build(_File, content | {"levels": str(content.get("levels", ""))})
-        task, folds = task_kind(file.task or "ordinal"), {"folds": file.folds, "trained_folds": file.trained_folds}
-        settings = [for_task(task, folds | given) for entry in file.member for given in combinations(entry)]
+        file = build(_File, content | {"levels": ",".join(map(str, levels if isinstance(levels, list) else [levels]))})
+        task = task_kind(file.task or kind or "ordinal")
+        folds = {"folds": file.folds, "trained_folds": file.trained_folds}
+        entries = [[for_task(task, folds | given) for given in combinations(entry)] for entry in file.member]
+        settings = [given for entry in entries for given in _named_apart(entry)]
         members = tuple(_standing_in(spec_of(given), given, backbone) for given in settings)
         for spec in members if file.task else ():
             spec.check(task)
@@ -129,5 +151,5 @@ def load_recipe(recipe: str | Path, backbone: str = "") -> Recipe:
             _columns(file.columns),
             _sample(file.sample),
         )
-    except (BarecError, tomllib.TOMLDecodeError) as error:
+    except BarecError as error:
         raise BarecError(f"{path}: {error}") from error

@@ -30,6 +30,9 @@ def held_out(members: Sequence[Member], corpus: Corpus) -> dict[str, Split]:
     hashes = {member.fold_hash for member in members}
     if hashes <= {""}:
         return {}
+    if unknown := [member.name for member in members if member.manifest and member.manifest.provenance]:
+        say(f"Others' models in {examples(unknown)} may have learned from train, so the blend is tuned on validation.")
+        return {}
     if train := corpus.splits.get("train") if len(hashes) == 1 else None:
         scored = np.all([member.manifest.has_scored(train) for member in members if member.manifest], axis=0)
         if scored.any():
@@ -116,8 +119,17 @@ def _measure_split(results: Results, name: str) -> dict[str, Any]:
     split, gold, predicted = results.splits[name], results.gold(name), results.predictions[name]
     headline, tuning_gold = task.statistics()[task.headline], results.gold(tuning)
 
-    def estimate(predicted: Any, rows: Any = slice(None)) -> dict[str, Any]:
-        return asdict(interval(headline, gold[rows], predicted[rows], split.groups[rows], RESAMPLES))
+    def estimate(predicted: Any) -> dict[str, Any]:
+        return asdict(interval(headline, gold, predicted, split.groups, RESAMPLES))
+
+    def of_domain(rows: Any) -> dict[str, Any]:
+        shown = {key: each for key, each in task.statistics().items() if key in (task.headline, "macro_f1")}
+        found = intervals(shown, gold[rows], predicted[rows], split.groups[rows], RESAMPLES)
+        return asdict(found[task.headline]) | {
+            "rows": int(rows.sum()),
+            "scores": task.scores(gold[rows], predicted[rows]),
+            "intervals": {key: asdict(each) for key, each in found.items()},
+        }
 
     def domains() -> Iterable[tuple[str, Any]]:
         if "domain" in split.rows:
@@ -133,11 +145,7 @@ def _measure_split(results: Results, name: str) -> dict[str, Any]:
     measured = {
         **estimates(task, gold, predicted, split.documents),
         "members": {member: estimate(each) for member, each in alone.items()},
-        "domains": {
-            domain: estimate(predicted, rows)
-            | {"rows": int(rows.sum()), "scores": task.scores(gold[rows], predicted[rows])}
-            for domain, rows in domains()
-        },
+        "domains": {domain: of_domain(rows) for domain, rows in domains()},
     }
     if name == tuning:
         if useless := [member for member, found in measured["members"].items() if found["value"] <= 0]:

@@ -13,8 +13,9 @@ from ..corpus import Corpus
 from ..data.splits import SPLITS
 from ..documents import DocumentDecoder, document_levels
 from ..errors import BarecError, examples
-from ..files import atomic, check_spared, locked, write_json
-from ..members.making import files_read, plan_member, shelve
+from ..files import atomic, check_spared, digest, locked, write_json
+from ..members.making import files_read, shelve
+from ..members.planning import plan_member
 from ..ordinal import Ordinal
 from .fleet import Failure, check_finished, try_members
 from .recipe import Recipe
@@ -85,6 +86,13 @@ def _claim(out: Path, inputs: Sequence[str | Path]) -> None:
     mark.touch()
 
 
+def _is_superfluous(old: Path, new: Path) -> bool:
+    """Whether every file of the old system's models lives on, under another link or in the new system."""
+    files = (file for file in old.glob("members/*/model/**/*") if file.is_file() and file.stat().st_nlink == 1)
+    twins = ((file, new / file.relative_to(old)) for file in files)
+    return all(twin.is_file() and digest(twin) == digest(file) for file, twin in twins)
+
+
 def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
     metrics, files = measure(results), _predictions(results)
     if "prediction.zip" in files:
@@ -110,9 +118,10 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
         for emptied in ("documents/predictions", "documents"):
             with suppress(OSError):
                 (out / emptied).rmdir()
-        if not has_system and (out / "system").exists():
-            say(f"{out / 'system'} was an earlier blend's: not every member of this one has a model.")
-            shelve(out / "system", out / "replaced" / "system")  # it may hold a model's last copy
+        if (old := out / "system").exists() and not (has_system and _is_superfluous(old, system)):
+            if not has_system:
+                say(f"{old} was an earlier blend's: not every member of this one has a model.")
+            shelve(old, out / "replaced" / "system")
     return metrics
 
 
@@ -120,6 +129,7 @@ def blend(
     members: Sequence[Member], corpus: Corpus, recipe: Recipe, out: Path, documents: bool = False
 ) -> dict[str, Any]:
     """Blend finished members into the folder `out`, and return the metrics."""
+    say(str(corpus))
     results = Results.of(members, corpus, recipe.blending.options())
     with locked(out / ".work" / "-run", out):
         _claim(out, [*files_read(corpus), *(file for member in members for file in member.folder.iterdir())])
@@ -146,6 +156,7 @@ def run(
         _check_documents(corpus)
     with locked(out / ".work" / "-run", out):
         _claim(out, files_read(corpus, recipe.members))
+        say(str(corpus))
         folders = {spec.name: out / "members" / spec.name for spec in recipe.members}
         outcomes: list[Failure | None] = []
         if profile is None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus import Corpus, load_corpus
-from ..data.splits import Columns
+from ..data.columns import Columns
 from ..errors import BarecError, check_choice
 from ..files import atomic, locked, project_root
 from ..members.checkpoint import Checkpoint

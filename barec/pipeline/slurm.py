@@ -8,13 +8,13 @@ import re
 import shutil
 import subprocess
 import time
-import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
 from ..corpus import Corpus
+from ..data.contents import read_toml
 from ..errors import BarecError, require
 from ..files import project_root
 from ..members.spec import Spec
@@ -26,10 +26,7 @@ def load_profile(profile: str) -> dict[str, Any]:
     """A profile by path, or by its name in `cluster/`."""
     for path in (Path(profile), project_root() / "cluster" / f"{profile}.toml"):
         if path.is_file():
-            try:
-                return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-            except ValueError as error:
-                raise BarecError(f"{path}: {error}") from error
+            return read_toml(path)
     raise BarecError(f"There is no Slurm profile {profile}: it is not a file, and neither is cluster/{profile}.toml.")
 
 # %% ../../nbs/lib/pipeline/72_slurm.ipynb #36fd5ead

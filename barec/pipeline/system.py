@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus import Corpus
-from ..data.splits import Columns, Split
+from ..data.columns import Columns
+from ..data.splits import Split
 from ..data.tables import Table
 from ..errors import BarecError, Damaged
 from ..files import link_folder, read_json, write_json

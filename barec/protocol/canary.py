@@ -22,9 +22,8 @@ FALSE_ALARMS = 0.01
 # %% ../../nbs/lib/protocol/03_canary.ipynb #e885b4de
 def _blocks(cv: CrossValidation) -> Ints:
     """A number for each row, shared by the rows that it may swap labels with."""
-    alike = cv.split.rows.select(pl.selectors.by_name("segment", require_all=False), fold=pl.Series(cv.folds))
-    if cv.task.kind == "spans":
-        alike = alike.with_columns(cv.split.rows["text"].str.count_matches(" "))
+    segment = pl.selectors.by_name("segment", require_all=False)
+    alike = cv.split.rows.select(segment, fold=pl.Series(cv.folds), shape=cv.task.label_shapes(cv.split))
     return alike.to_struct().rank("dense").cast(pl.Int64).to_numpy()
 
 

@@ -90,5 +90,7 @@ def curve_figure(table: pl.DataFrame, xlabel: str, ylabel: str) -> Figure:
     (ax,) = figure.axes
     low, high = 100 * table["low"], 100 * table["high"]
     ax.fill_between(table["size"], low, high, color=BLUE, alpha=0.15, linewidth=0, label="95% interval")
-    ax.legend(loc="lower right")
+    ax.margins(y=0.25)  # room for the legend under the band
+    ax.locator_params("x", nbins=5)
+    ax.legend(loc="lower right", ncols=2)
     return figure

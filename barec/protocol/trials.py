@@ -19,8 +19,8 @@ from ..data.folds import fold_hash, pooled_folds, pooled_groups
 from ..data.splits import Split
 from ..errors import BarecError, check_choice, examples
 from ..measure.bootstrap import Interval, interval
-from ..members.making import training_rows
-from ..members.spec import Spec
+from ..members.planning import check_unlearned, training_rows
+from ..members.spec import Spec, check_finite
 from ..metrics import Ints, Statistic
 from ..pipeline.recipe import Recipe, load_recipe
 from ..pipeline.results import held_out, read_members
@@ -81,6 +81,7 @@ class Trial:
 # %% ../../nbs/lib/protocol/02_trials.ipynb #f421c706
 def scores_after(spec: Spec, task: Task, train: Split, scored: Split) -> pl.DataFrame:
     """The scores of a model that has seen `train` and nothing else. The model is not kept."""
+    check_unlearned(spec, scored)
     tuning = train
     if spec.tunes:
         held = pooled_folds(train, task.strata(task.targets(train)), 8) == 0
@@ -89,8 +90,7 @@ def scores_after(spec: Spec, task: Task, train: Split, scored: Split) -> pl.Data
         (model := Path(work) / "model").mkdir()
         spec.fit(task, train, tuning, model, Path(work) / "checkpoint.pt", None)
         scores, _ = spec.load(task, model)(scored)
-    if not all(column.is_finite().all() for column in scores if column.dtype.is_float()):
-        raise BarecError(f"Member {spec.name} gives NaN scores: its training diverged. Try a lower lr.")
+    check_finite(scores, scored)
     return scores
 
 
@@ -103,8 +103,7 @@ class CrossValidation:
     def __init__(self, corpus: Corpus, n_folds: int = 5, metric: str = "", test_rows: int = 0) -> None:
         self.corpus, self.task, self.split = corpus, corpus.task, training_rows(corpus)
         self.metric = metric or self.task.headline
-        check_choice("metric", self.metric, statistics := self.task.statistics())
-        self.statistic = statistics[self.metric]
+        self.statistic = self.task.ranking(self.metric)
         test = next(name for name in ("blind", "test", "validation") if name in corpus.splits)
         self.test_rows = test_rows or len(corpus.splits[test].rows)
         self.strata = self.task.strata(self.task.targets(self.split))
@@ -161,7 +160,8 @@ class CrossValidation:
                 f"These members have no scores on these {self.n_folds} folds: {examples(others)}. "
                 f"Train them on this corpus with folds = {self.n_folds}."
             )
-        splits = held_out(members, self.corpus)
+        if not (splits := held_out(members, self.corpus)):
+            raise BarecError("These members' scores for train cannot be trusted to be out of fold.")
         scores = read_members(members, self.task, splits)["train"]
         return Trial(self.task, self.statistic, splits["train"], scores, self.ensemble(options or {}))
 

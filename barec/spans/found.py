@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 import polars as pl
 
-from ..data.splits import ID
-from ..data.tables import ROW, Table, plain_digits
+from ..data.columns import ID
+from ..data.tables import ROW, Table
 from ..errors import BarecError, examples
 from .vote import SpanPool, ballot
 
@@ -40,19 +40,17 @@ def folds_as_one(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
     return gathered(standing.filter(pl.col("support") >= 0.5), pool.n_rows)
 
 # %% ../../nbs/lib/spans/04_found.ipynb #d2493ed2
-def read_found(table: Table) -> pl.DataFrame:
+def read_found(table: Table, id_names: Sequence[str] = ID) -> pl.DataFrame:
     """The spans of a member's table, with their `id` and their line."""
     advice = "A member's file has a line for each span: id, start, end, type, score."
-    id_column, *columns = (table.need(names, advice) for names in (ID, ["start"], ["end"], ["type"]))
+    id_column, *columns = (table.need(names, advice) for names in (id_names, ["start"], ["end"], ["type"]))
     filled = pl.any_horizontal(pl.col(columns).cast(pl.String).str.contains(r"\S"))
     table = Table(table.source, table.rows.filter(filled))
     start, end = table.numbers("start"), table.numbers("end")
     for name, tokens in (("start", start), ("end", end)):
         table.refuse((tokens % 1 != 0) | (tokens < 0) | (tokens >= 2**31), name, f"{name} must count tokens from 0")
     table.refuse(end <= start, "end", "end must be above start, because it is the token after the span's last")
-    ids = plain_digits(table.rows[id_column])
-    if ids.str.contains(r"^\d+[.,]0+$").all():  # whole numbers that some program has stored as floats
-        ids = ids.str.replace(r"[.,]0+$", "")
+    ids = table.ids(id_column, distinct=False)
     table.refuse(ids == "", id_column, "the ID is missing")
     score = table.numbers("score") if table.find(["score"]) else np.ones(len(start))
     spans = {"start": start, "end": end, "type": table.texts("type").str.strip_chars(), "score": score}

@@ -16,9 +16,9 @@ import polars as pl
 from markupsafe import Markup
 
 from ..data.conll import write_conll
-from ..data.splits import ID, Split
+from ..data.splits import Split
 from ..data.tables import ROW, Table, read_table
-from ..errors import BarecError, examples
+from ..errors import BarecError, NoRows, examples
 from ..metrics import Ints, Statistic
 from ..progress import say
 from .display import by_type, highlighted, shown
@@ -112,6 +112,9 @@ class Spans(Task):
         rarity = {name: rank for rank, name in enumerate(sorted(counts, key=lambda name: (-counts[name], name)))}
         return np.array([max((rarity[name] for _, _, name in spans), default=-1) for spans in targets], np.int64)
 
+    def label_shapes(self, table: Table) -> pl.Series:
+        return token_counts(table)
+
     def counts(self, targets: Sentences) -> list[int]:
         counts = Counter(name for spans in targets for _, _, name in spans)
         return [counts[name] for name in self.types]
@@ -137,15 +140,13 @@ class Spans(Task):
 
     def scores_of(self, path: Path, split: Split) -> pl.DataFrame:
         try:
-            table = read_table(path, [*ID, *FIELDS])
-        except BarecError as error:
-            if "has no rows" not in str(error):
-                raise
+            table = read_table(path, [*split.id_names, *FIELDS])
+        except NoRows:
             say(f"{path} holds no spans.")
             return gathered(listed([]), len(split.rows))
         # A file without a manifest has nothing but its IDs to show that it is about these sentences.
         only_these = not (path.parent / "manifest.json").exists() and "fold" not in table.rows
-        found = Table(table.source, self.read_scores(table))
+        found = Table(table.source, read_found(table, split.id_names))
         return placed(found, split, {*self.columns, *_types_of(split)}, only_these)
 
     def pool(self, scores: Mapping[str, pl.DataFrame], table: Table) -> SpanPool:

@@ -16,8 +16,9 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from ..blending import seats_of
-from ..data.folds import document_folds
+from ..data.folds import cross_fitted, document_folds
 from ..errors import BarecError, check_choice, examples
+from ..integrity import restoring
 from ..metrics import Floats, Ints
 from .tags import Sentences, as_sentences
 
@@ -164,29 +165,25 @@ class Vote:
 
     def state(self) -> dict[str, Any]:
         """Settings and everything learned, as strict JSON."""
-        settings = {"blender": self.blender, "decoder": self.decoder, "select": False, "threshold": self.threshold_}
+        settings = {"blender": self.blender, "decoder": self.decoder, "threshold": self.threshold_}
         return {"format": 1, "settings": settings, "seats": self.seats_, "weights": self.weights_}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """The fitted vote that `state` was taken from."""
-        try:
-            if state["format"] > 1:
-                raise BarecError(f"This ensemble has format {state['format']}; this barec reads 1. Upgrade it.")
+        with restoring(state):
             settings = state["settings"]
             self = cls(settings["blender"], settings["decoder"])
             self.seats_, self.threshold_ = state["seats"], settings["threshold"] + 0.0
             self.weights_ = {seat: state["weights"][seat] + 0.0 for seat in self.seats_}
-        except (KeyError, TypeError) as error:
-            raise BarecError(f"The stored ensemble is damaged: {error!r}.") from error
         return self
 
 # %% ../../nbs/lib/spans/03_vote.ipynb #01cb6faa
 def nested_spans(vote: Vote, pool: SpanPool, gold: Sentences, groups: ArrayLike | None, seed: int = 0) -> Sentences:
     """Out-of-fold spans over five folds of documents, or of rows when there are no `groups`."""
     folds = document_folds(np.arange(len(gold)) if groups is None else groups, [*map(bool, gold)], seed=seed)
-    predicted = np.empty(len(gold), object)
-    for fold in np.unique(folds):
-        fitting, held_out = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-        predicted[held_out] = copy.copy(vote).fit(pool.take(fitting), gold[fitting]).predict(pool.take(held_out))
-    return predicted
+
+    def fit_predict(fitting: Ints, held_out: Ints) -> Sentences:
+        return copy.copy(vote).fit(pool.take(fitting), gold[fitting]).predict(pool.take(held_out))
+
+    return cross_fitted(fit_predict, gold, folds)

@@ -5,6 +5,7 @@ __all__ = ['Features', 'outputs_by_length', 'classifier_outputs', 'Encoded', 'Fi
 
 # %% ../../nbs/lib/training/57_finetune.ipynb #2130691b
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from .loop import Curve, train
 from .losses import Objective
 from .network import OFFSET_POSITIONS, Batch, Network, used_embeddings
 from .packing import Ints, like_lengths
-from .pretrained import best_device, has_bf16, load_model, load_tokenizer, opening, tokenise
+from .pretrained import best_device, has_bf16, hub_commit, load_model, load_tokenizer, opening, tokenise
 from .settings import Training
 
 Features = NDArray[np.float32]
@@ -50,8 +51,9 @@ def classifier_outputs(model: Any, tokenizer: Any, texts: Sequence[str], max_len
     return outputs_by_length(run, sentences, device), truncated
 
 # %% ../../nbs/lib/training/57_finetune.ipynb #044671ec
-def _load_backbone(source: str, settings: Training, half: bool = False) -> Any:
-    backbone = load_model(source, dtype=torch.bfloat16 if half else torch.float32)
+def _load_backbone(source: str, settings: Training, half: bool = False, revision: str | None = None) -> Any:
+    load = partial(load_model, source, revision=revision or "main", dtype=torch.bfloat16 if half else torch.float32)
+    backbone = load()
     if hasattr(backbone, "language_model"):  # such as Qwen3.5, which also reads images
         if settings.layers:
             raise BarecError(f"{source} is more than a text model, so it must keep all its layers. Set layers = 0.")
@@ -59,7 +61,7 @@ def _load_backbone(source: str, settings: Training, half: bool = False) -> Any:
     config = backbone.config
     if 0 < settings.layers < config.num_hidden_layers:
         kinds = {"layer_types": config.layer_types[: settings.layers]} if getattr(config, "layer_types", None) else {}
-        backbone = load_model(source, dtype=backbone.dtype, num_hidden_layers=settings.layers, **kinds)
+        backbone = load(num_hidden_layers=settings.layers, **kinds)
     window = getattr(config, "max_position_embeddings", settings.max_length)
     if settings.max_length > (window := window - 2 * (config.model_type in OFFSET_POSITIONS)):
         raise BarecError(f"max_length is {settings.max_length}, but {source} reads at most {window} tokens.")
@@ -97,7 +99,7 @@ class FineTuned:
             from peft import LoraConfig, get_peft_model
 
             lora = LoraConfig(r=rank, lora_alpha=2 * rank, lora_dropout=0.05, target_modules="all-linear")
-            backbone = get_peft_model(backbone, lora)
+            backbone = get_peft_model(backbone, lora, revision=hub_commit(source))
         network = Network(backbone, objective.start(), settings.pooling, n_features, n_spans)
         return cls(network.to(best_device()), load_tokenizer(source), settings)
 
@@ -150,13 +152,15 @@ class FineTuned:
 
     @classmethod
     def load(cls, folder: Path, source: str, settings: Training, n_features: int = 0, n_spans: int = 0) -> "FineTuned":
-        """What `save` wrote. Only LoRA goes back to `source`, for the weights under its adapters."""
-        backbone = _load_backbone(source if settings.lora_rank else str(folder), settings)
+        """What `save` wrote. Only LoRA goes back to `source`, at the commit that it was trained on."""
         with opening(str(folder)):
             if settings.lora_rank:
-                from peft import PeftModel
+                from peft import PeftConfig, PeftModel
 
+                backbone = _load_backbone(source, settings, revision=PeftConfig.from_pretrained(str(folder)).revision)
                 backbone = PeftModel.from_pretrained(backbone, folder).merge_and_unload()
+            else:
+                backbone = _load_backbone(str(folder), settings)
             head = load_file(folder / "head.safetensors")
         network = Network(backbone, head["bias"], settings.pooling, n_features, n_spans)
         network.head.load_state_dict(head)
