@@ -137,5 +137,7 @@ def organisers_lines(scores: Mapping[str, float]) -> str:
 # %% ../nbs/lib/20_metrics.ipynb #8da386e4
 def score_name(key: str) -> str:
     """A score's key as it is printed."""
-    name = re.sub(r"(?:^|(?<=\.))f1_", "F1 of ", key).replace(".", " ")
-    return "QWK" if key == "qwk" else name.replace("_f1", "-F1").replace("_", " ")
+    if own := re.fullmatch(r"(?:(\w+)\.)??(f1[._]|segment\.)(.+)", key):  # a user's label, which stays as it is
+        return f"{own[1] or ''} {'macro-F1 in' if own[2] == 'segment.' else 'F1 of'} {own[3]}".strip()
+    name = re.sub(r"(segments?)_f1$", r"\1 F1", key).replace("_f1", "-F1")
+    return "QWK" if key == "qwk" else re.sub("[._]", " ", name)

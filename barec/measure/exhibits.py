@@ -19,6 +19,7 @@ from matplotlib.figure import Figure
 
 from ..files import atomic
 from .plots import STYLE
+from ..pages import render
 
 # %% ../../nbs/lib/measure/39_exhibits.ipynb #2a7430ff
 class Points(Formatter):
@@ -40,6 +41,9 @@ class Table:
         widths = [max(map(len, column)) for column in zip(*self.cells, strict=True)]
         forms = "  ".join(f"{{:{'<>'[right]}{width}}}" for right, width in zip(self.numeric, widths, strict=True))
         return "\n".join([self.caption, "", *(forms.format(*row).rstrip() for row in self.cells)])
+
+    def _repr_html_(self) -> str:
+        return render("exhibit.html", table=self)
 
 
 def tabulated(frame: pl.DataFrame, columns: Mapping[str, str], caption: str) -> Table:
