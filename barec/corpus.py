@@ -5,7 +5,7 @@ __all__ = ['SAMPLE', 'model_labelled', 'Corpus', 'kind_of', 'load_corpus']
 
 # %% ../nbs/lib/27_corpus.ipynb #663836eb
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -118,7 +118,7 @@ def _carve(train: Split, task: Task) -> dict[str, Split]:
         f"There is no validation file, so {held_out.sum():,} of train's {len(held_out):,} rows are set aside, by group."
     )
     rows = {"train": np.flatnonzero(~held_out), "validation": np.flatnonzero(held_out)}
-    return {name: train.take(chosen, name) for name, chosen in rows.items()}
+    return {name: replace(train, rows=train.rows[chosen], name=name) for name, chosen in rows.items()}
 
 
 def _check_disjoint(splits: dict[str, Split]) -> None:
@@ -152,7 +152,8 @@ def load_corpus(data: str | Path = "", columns: Columns | None = None, kind: str
         say(f"Not read, because only train, validation, test and blind are, each in one table: {examples(unused)}.")
     splits: dict[str, Split] = {}
     for name, paths in files.items():
-        splits[name] = read_split(name, paths, columns or Columns(), like=next(iter(splits.values()), None))
+        like, is_ordered = next(iter(splits.values()), None), kind == "ordinal" or bool(levels and not kind)
+        splits[name] = read_split(name, paths, columns or Columns(), like=like, is_ordered=is_ordered)
     labelled = [splits[name] for name in ("train", "validation") if name in splits]
     task = task_kind(kind or kind_of(labelled[0], levels)).of(labelled, levels)
     for split in splits.values():

@@ -10,7 +10,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -35,15 +35,19 @@ class Grid(NamedTuple):
     first: int
 
 
-def _name_like(row: Names) -> int:
-    """How many cells could name a column. None can in a form's line, such as `Text: | The Cat`."""
-    cells = [cell.strip() for cell in row if cell]
-    return 0 if any(cell.endswith(":") for cell in cells) else sum(any(map(str.isalpha, cell)) for cell in cells)
+def _unlike_title(row: Names, known: Known) -> int:
+    """0 for a form's line, such as `Text: | The Cat`; 1 for a lone word, even after an index; otherwise 2."""
+    cells = [cell.strip() for cell in row if cell and cell.strip()]
+    if known([cell for cell in cells if cell.endswith(":")]):
+        return 0
+    return min(2, len(list(dropwhile(str.isdecimal, cells))))
 
 
 def _header(top: Sequence[Names], known: Known) -> tuple[tuple[int, ...], int]:
     """How good the best header among these rows is, and its index."""
-    merits = [(found, _name_like(row), len(row)) if (found := known(row)) else (0, any(row)) for row in top or [[]]]
+    merits = [
+        (found, _unlike_title(row, known), len(row)) if (found := known(row)) else (0, any(row)) for row in top or [[]]
+    ]
     return max(merits), merits.index(max(merits))
 
 # %% ../../nbs/lib/data/09_grids.ipynb #876b3ce7
@@ -184,7 +188,7 @@ def json_records(data: bytes, source: str) -> Grid:
     except pl.exceptions.PolarsError as error:
         for number, line in enumerate(lines or [data], 1):
             try:
-                json.loads(line)
+                json.loads(line, parse_int=str)
             except json.JSONDecodeError as fault:
                 place = f"line {number + fault.lineno - 1}, character {fault.colno}"
                 raise BarecError(f"{source}, {place}: damaged, or not JSON Lines ({fault.msg}).") from error

@@ -23,7 +23,7 @@ class Parts:
     rows: pl.DataFrame
     # `dataclasses.replace` resets these two, so a table with other cells inherits nothing.
     _origin: tuple[Self, NDArray[np.int64]] | None = field(default=None, init=False, repr=False, compare=False)
-    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _derived: dict[Hashable, dict[Hashable, Any]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def part(self, positions: ArrayLike, *added: pl.Series, **fields: Any) -> Self:
         """The rows at these positions, with any `added` columns and other values of a subclass's `fields`."""
@@ -33,14 +33,15 @@ class Parts:
         object.__setattr__(part, "_origin", (whole, places[positions]))
         return part
 
-    def derived(self, name: Hashable, compute: Callable[[Self], ByRow]) -> ByRow:
-        """These rows' share of what `compute` gives for the whole table."""
+    def derived(self, name: Hashable, compute: Callable[[Self], ByRow], variant: Hashable = None) -> ByRow:
+        """These rows' share of what `compute` gives for the whole table. A name holds one `variant` at a time."""
         if self._origin:
             whole, places = self._origin
-            return cast(ByRow, cast(Any, whole.derived(name, compute))[places])
-        if name not in self._derived:
-            self._derived[name] = compute(self)
-        return cast(ByRow, self._derived[name])
+            return cast(ByRow, cast(Any, whole.derived(name, compute, variant))[places])
+        if variant not in (held := self._derived.setdefault(name, {})):
+            held.clear()
+            held[variant] = compute(self)
+        return cast(ByRow, held[variant])
 
     def pieces(self, at_once: int = 20_000) -> Iterator[Self]:
         """The rows in order, a bounded number at a time."""

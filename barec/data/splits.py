@@ -38,7 +38,7 @@ def _is_note(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         start = file.read(10_000).decode(errors="ignore")
-    if re.search(r"\t|^[^ \n]+[,;]|^[^\n,;]{1,30}[,;]\S", start):  # in prose, a space follows a comma
+    if re.search(r"\t|^[^ \n]+[,;]|^[^\n,;]{1,30}[,;][^\s\d]", start):  # in prose, a space follows a comma
         return False
     lines = start.splitlines()[:-1]
     with suppress(BarecError):  # faulty CoNLL is refused when it is read
@@ -239,7 +239,12 @@ def _label_columns(table: Table, columns: Columns, needed: bool, like: Split | N
 
 
 def read_split(
-    name: str, paths: Sequence[Path], columns: Columns, needs_text: bool = True, like: Split | None = None
+    name: str,
+    paths: Sequence[Path],
+    columns: Columns,
+    needs_text: bool = True,
+    like: Split | None = None,
+    is_ordered: bool = False,
 ) -> Split:
     """One split, `like` the corpus's first. `blind` is never labelled, and `test` need not be."""
     names = columns.names()
@@ -253,12 +258,15 @@ def read_split(
     if needs_text:
         column("text", True)
     labels = () if name == "blind" else _label_columns(table, columns, not unlabelled, like)
-    is_relation = (
-        like.label_names == ("relation",) if like else len(labels) == 1 and relates(table, labels[0], names["text"])
-    )
-    label_names = ("relation",) if is_relation and labels else labels
-    if is_relation or "relation" in (like.label_names if like else labels):
+    label_names = labels
+    if like and like.label_names == ("relation",) and labels:
+        label_names = like.label_names
+    elif not (like or is_ordered) and labels == ("label",) and relates(table, "label", names["text"]):
+        label_names = ("relation",)
+    if "relation" in (like.label_names if like else label_names):
         table = with_marked_entities(table, names["text"])
+    elif columns.labels and not (like or is_ordered) and labels and relates(table, labels[0], names["text"]):
+        say(f"If {table.source} holds relations, name the column {labels[0]} relation, so that its entities are read.")
     id_name = column("id", columns.id)
     ids = table.ids(id_name) if id_name else counted(table)
     has_gaps = table.rows[ROW][-1] - table.rows[ROW][0] >= len(ids)

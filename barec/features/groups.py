@@ -43,8 +43,8 @@ class Rows:
 
     def derived(self, name: Hashable, compute: Callable[["Rows"], ByRow]) -> ByRow:
         """What follows from each row alone, shared with the other folds and members."""
-        named = name, self.view.identity(), self.normalises
-        return self.table.derived(named, lambda whole: compute(replace(self, table=whole)))
+        reading = self.view.identity(), self.normalises
+        return self.table.derived(name, lambda whole: compute(replace(self, table=whole)), reading)
 
     @property
     def keep(self) -> bool:

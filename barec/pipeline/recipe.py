@@ -4,6 +4,7 @@
 __all__ = ['RECIPES', 'combinations', 'Blending', 'Recipe', 'load_recipe']
 
 # %% ../../nbs/lib/pipeline/70_recipe.ipynb #645e7a83
+import hashlib
 import re
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -35,21 +36,21 @@ def combinations(entry: dict[str, Any]) -> list[dict[str, Any]]:
 # %% ../../nbs/lib/pipeline/70_recipe.ipynb #d683a6ff
 def _named_apart(entry: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """One entry's members. Their names gain the axes that they would not otherwise show, and end with any seed."""
-    first, names = entry[0], [spec_of(given).name for given in entry]
+    names = [spec_of(given).name for given in entry]
+    named = list(zip(entry, names, strict=True))
+    namesakes = [(given, entry[names.index(name)]) for given, name in named]
+    hidden = [axis for axis in entry[0] if any(given[axis] != first[axis] for given, first in namesakes)]
 
-    def is_hidden(axis: str) -> bool:
-        others = (first | {axis: given[axis]} for given in entry if given[axis] != first[axis])
-        return any(names[entry.index(other)] == names[0] for other in others)
-
-    if not (hidden := list(filter(is_hidden, first))):
-        return entry
+    def shown(axis: str, value: object) -> str:
+        is_plain = re.fullmatch(r"[\w.-]{0,24}", str(value))
+        return f"-{axis}{value if is_plain else hashlib.sha256(str(value).encode()).hexdigest()[:6]}"
 
     def renamed(given: dict[str, Any], name: str) -> str:
         base, *seed = filter(None, re.split(r"(-s\d+)$", name))
-        shown = [re.sub(r"[^\w.-]+", "_", f"-{axis}{given[axis]}"[:40]) for axis in hidden if axis != "seed"]
-        return "".join([base, *shown, *([f"-s{given['seed']}"] if "seed" in hidden else seed)])
+        axes = [shown(axis, given[axis]) for axis in hidden if axis != "seed"]
+        return "".join([base, *axes, *([f"-s{given['seed']}"] if "seed" in hidden else seed)])
 
-    return [given | {"name": renamed(given, name)} for given, name in zip(entry, names, strict=True)]
+    return [given | {"name": renamed(given, name)} for given, name in named] if hidden else entry
 
 
 def _standing_in(spec: Spec, given: dict[str, Any], backbone: str) -> Spec:

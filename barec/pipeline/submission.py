@@ -15,10 +15,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from ..data.columns import LABEL, TEXT
+from ..data.columns import BAREC_LABEL, LABEL, TEXT
 from ..data.conll import FIRST_TAGS
+from ..data.scale import level_numbers
 from ..data.splits import Split, barec_documents, label_column, read_rows
-from ..data.tables import ROW, Table, key
+from ..data.tables import ROW, Table, key, plain_digits
 from ..documents import document_levels
 from ..errors import BarecError, examples
 from ..ordinal import Ordinal
@@ -76,15 +77,22 @@ def _predicted_column(table: Table, names: list[str], is_lone: bool) -> str:
     return table.need(named if len(named) == 1 else names)
 
 
+def _loosely(table: Table, column: str) -> pl.Series:
+    """A column's labels in order, with one spelling for `12`, `12.0` and `12-lam`, or for `TRUE` and `true`."""
+    numbers = pl.Series(level_numbers(cells := table.texts(column))).fill_nan(None).cast(pl.String)
+    return numbers.fill_null(plain_digits(cells).str.to_lowercase()).sort()
+
+
 def _refuse_copied_gold(table: Table, found: list[str], gold: Split) -> None:
     """Refuse to score the gold labels against themselves, when the predictions stand beside them under another name."""
     for column, (name, stored) in zip(found, gold.labels.items(), strict=True):
-        labels = gold.rows[stored]
-        if _PREDICTED.search(column) or not table.texts(column).sort().equals(labels.sort()):
+        if _PREDICTED.search(column) or not _loosely(table, column).equals(labels := _loosely(gold, stored)):
             continue
         its_own = {*found, ROW, *map(key, gold.id_names), *read_rows(Path(gold.source), [name]).rows.columns}
         others = (other for other in table.rows.columns if other not in its_own and table.is_flat(other))
-        if rivals := [other for other in others if 2 * table.texts(other).is_in(labels.implode()).sum() > len(labels)]:
+        if rivals := [
+            other for other in others if 2 * _loosely(table, other).is_in(labels.implode()).sum() > len(labels)
+        ]:
             raise BarecError(
                 f"{table.source}: {column} holds the gold labels, and {examples(rivals)} may hold the predictions. "
                 f"Name their column {name}_pred."
@@ -94,7 +102,9 @@ def _refuse_copied_gold(table: Table, found: list[str], gold: Split) -> None:
 def read_predictions(path: Path, gold: Split) -> Split:
     """A predictions file or a submission, with the gold's targets. It is named `documents` if it has their IDs."""
     is_lone = len(gold.label_names) == 1
-    choices = [["Prediction", name, *LABEL] if is_lone else [name] for name in gold.label_names]
+    usual = [name for name in LABEL if name not in BAREC_LABEL]  # beside these, BAREC's own columns are the gold
+    first = usual if gold.has_barec_labels else []
+    choices = [["Prediction", *first, name, *usual] if is_lone else [name] for name in gold.label_names]
     id_names = [*gold.id_names, DOCUMENT_ID]
     table = read_rows(path, [*id_names, *sum(choices, [])])
     found = [_predicted_column(table, list(dict.fromkeys(map(key, names))), is_lone) for names in choices]
