@@ -75,7 +75,7 @@ def _joined(tags: tuple[str, ...]) -> str | None:
     return None
 
 
-def read_conll(lines: Sequence[str], source: str) -> Table | None:
+def read_conll(lines: Iterable[str], source: str) -> Table | None:
     """A row a sentence, with its `text` and any `tags`, both joined by spaces. None if this is another format."""
     start = [fields for _, fields, _ in islice(_lines(lines), LINES_JUDGED)]
     if not (top := [fields for fields in start if fields]):

@@ -181,8 +181,9 @@ def is_json(data: bytes) -> bool:
 
 def json_records(data: bytes, source: str) -> Grid:
     """Records in UTF-8, one a line or all in one list."""
-    within(source, max(map(data.count, (b"{", b"\n", b"\r"))), MAX_ROWS, "records")
-    lines = [] if data[:1000].lstrip().startswith(b"[") else [line.strip() or b"{}" for line in data.splitlines()]
+    is_list = data[:1000].lstrip().startswith(b"[")
+    within(source, max(map(data.count, [b"{"] if is_list else [b"{", b"\n", b"\r"])), MAX_ROWS, "records")
+    lines = [] if is_list else [line.strip() or b"{}" for line in data.splitlines()]
     try:  # a blank line is an empty record, so that rows keep their lines' numbers
         cells = (pl.read_ndjson if lines else pl.read_json)(b"\n".join(lines) or data, infer_schema_length=None)
     except pl.exceptions.PolarsError as error:

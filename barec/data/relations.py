@@ -7,7 +7,7 @@ __all__ = ['MARK', 'Span', 'ENTITIES', 'SENTENCE', 'ANSWER', 'Pair', 'unmarked',
 # %% ../../nbs/lib/data/15_relations.ipynb #d6911f29
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -134,7 +134,7 @@ def with_marked_entities(table: Table, texts_in: Sequence[str] = ("sentence", "t
 SENTENCE = re.compile(r'(\d+)\t"(.*)"')
 
 
-def read_semeval(lines: list[str], source: str) -> Table | None:
+def read_semeval(lines: Iterable[str], source: str) -> Table | None:
     """The records in SemEval's format, or None if the lines are in another."""
     filled = ((number, text) for number, line in enumerate(lines, 1) if (text := line.strip()))
     top = list(islice(filled, 1))
@@ -164,7 +164,7 @@ def read_semeval(lines: list[str], source: str) -> Table | None:
 ANSWER = re.compile(r"(\d+)\t(Other|[\w-]+\(e[12],e[12]\))")
 
 
-def read_answers(lines: list[str], source: str) -> Table | None:
+def read_answers(lines: Iterable[str], source: str) -> Table | None:
     """The answers, or None if the lines are anything else."""
     records = []
     for number, line in enumerate(lines, 1):

@@ -6,8 +6,9 @@ __all__ = ['SPLITS', 'RELEASED_VIEWS', 'TEXT_SUFFIXES', 'OTHER_SUFFIXES', 'split
 
 # %% ../../nbs/lib/data/12_splits.ipynb #5ebaf82b
 import hashlib
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -141,8 +142,10 @@ class Split(Table):
             return
         texts = table.texts(column)
         here = ids.replace_strict(self.rows["id"], self.rows["text"], default=None)
-        moved = (texts != here).fill_null(False) & texts.is_in(self.rows["text"].implode())
-        table.refuse(moved, column, f"{self.source} has no IDs, and has this text on another row. Give both files IDs")
+        # A text that was only cleaned may equal another row's, but then its own original is not in the file.
+        moved = (texts != here) & texts.is_in(self.rows["text"].implode()) & here.is_in(texts.implode())
+        cause = f"{self.source} has no IDs, and has this text on another row. Give both files IDs"
+        table.refuse(moved.fill_null(False), column, cause)
 
     @cached_property
     def groups(self) -> NDArray[np.int64]:
@@ -178,10 +181,20 @@ def barec_documents(ids: pl.Series) -> pl.Series | None:
     return ids.str.head(-4) if ids.str.contains(r"^\d{11}$").all() else None
 
 # %% ../../nbs/lib/data/12_splits.ipynb #133084ae
+@dataclass(frozen=True)
+class _Lines:
+    """Lines that can be read again and again. A list of them would take several times the file's size."""
+
+    data: bytes
+
+    def __iter__(self) -> Iterator[str]:
+        return io.TextIOWrapper(io.BytesIO(self.data), "utf_8")
+
+
 def records_in(data: bytes, source: str) -> Table | None:
     """CoNLL or SemEval records in UTF-8, or None for any other text."""
     within(source, data.count(b"\n"), MAX_CELLS, "lines")
-    lines = re.split(r"\r\n?|\n", data.decode())
+    lines = _Lines(data)
     return read_semeval(lines, source) or read_answers(lines, source) or read_conll(lines, source)
 
 

@@ -48,7 +48,9 @@ def _weights(model: str, x: Any, y: Array, c: float, balanced: bool, seed: int) 
     if model == "sgd":
         learner = SGDClassifier(loss="modified_huber", alpha=10 / (c * len(y)), max_iter=20, tol=None, **shared)
     else:
-        learner = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, max_iter=1000, **shared)
+        # liblinear waits for its worst row, so more rows would take more passes. They need fewer.
+        passes = max(8, 300_000 // len(y))
+        learner = LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, max_iter=passes, **shared)
     fitted_classes = [1] if y.max() == 1 else range(y.max() + 1)
     return _both_classes(np.vstack([_coefficients(learner.fit(x, y == k)) for k in fitted_classes]))
 
@@ -84,6 +86,6 @@ def fit_classifier(
         return weights
     # One thread sums in one order, so the weights do not depend on the number of cores.
     with threadpool_limits(1), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(?i).*(line search|number of unique classes)")
+        warnings.filterwarnings("ignore", "(?i).*(line search|number of unique classes|liblinear failed)")
         weights[:, present] = (_weights if model == "logistic" else _calibrated)(model, x, y, c, balanced, seed)
     return weights
