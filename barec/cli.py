@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['app', 'Data', 'Out', 'Decoder', 'Documents', 'Gold', 'Json', 'Text', 'Label', 'Group', 'Segment', 'Id', 'Levels',
-           'Kind', 'run', 'blend', 'train', 'score', 'compare', 'grade', 'main']
+           'Kind', 'Encoding', 'run', 'blend', 'train', 'score', 'compare', 'grade', 'main']
 
 # %% ../nbs/lib/87_cli.ipynb #1520b8a5
 import json
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperCommand
 
 from .errors import BarecError, check_choice
 from .exits import reported
@@ -50,10 +51,24 @@ Levels = Annotated[str, Option(help="The scale: a count (5), a range (0..4) or l
 Kind = Annotated[str, Option("--task", help="ordinal, classes or spans. Default: whichever the labels look like.")]
 
 
-def _columns(text: str, label: list[str] | None, group: str, id_: str, segment: str) -> "Columns":
+Encoding = Annotated[str, Option(help="That of the files which are not in UTF-8, such as cp1256. Default: detected.")]
+
+
+class _Command(TyperCommand):
+    """A command that refuses an option given twice, where it would otherwise keep the last value in silence."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = self.make_parser(ctx).parse_args(list(args))[2]
+        for option in given:
+            if given.count(option) > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                raise BarecError(f"{option.opts[0]} is given {given.count(option)} times, but takes one value.")
+        return super().parse_args(ctx, args)
+
+
+def _columns(text: str, label: list[str] | None, group: str, id_: str, segment: str, encoding: str) -> "Columns":
     from barec.data.columns import Columns
 
-    return Columns(text, label, group, id_, segment)
+    return Columns(text, label, group, id_, segment, encoding)
 
 
 def _folder(out: Path | None, name: str) -> Path:
@@ -69,7 +84,7 @@ def _announce(metrics: dict[str, Any], out: Path) -> None:
     print(f"Report: {out / 'report.html'}")
 
 # %% ../nbs/lib/87_cli.ipynb #87bd1869
-@app.command()
+@app.command(cls=_Command)
 def run(
     recipe: Annotated[
         str, Option(help="A bundled recipe's name, or a TOML file. Default: the quickest for the task.")
@@ -88,6 +103,7 @@ def run(
     id_: Id = "",
     levels: Levels = "",
     task: Kind = "",
+    encoding: Encoding = "",
 ) -> None:
     """Train a recipe's missing members, then blend, measure and write a submission."""
     from barec.corpus import load_corpus
@@ -96,12 +112,12 @@ def run(
     from barec.pipeline.recipe import load_recipe
     from barec.task import task_kind
 
-    given = (data, _columns(text, label, group, id_, segment), task, levels)
+    given = (data, _columns(text, label, group, id_, segment, encoding), task, levels)
     corpus = None if recipe or task else load_corpus(*given)
     chosen = load_recipe(recipe or (corpus.task if corpus else task_kind(task)).recipe, backbone, task)
     if not (chosen.task or task):  # its members' defaults depend on what the labels turn out to be
         corpus = corpus or chosen.corpus(*given)
-        chosen = chosen if corpus.task.kind == "ordinal" else load_recipe(recipe, backbone, corpus.task.kind)
+        chosen = chosen.for_kind(corpus.task.kind)
     chosen = chosen.with_decoder(decoder)
     load, out = partial(chosen.corpus, *given), _folder(out, chosen.name)
     if dry_run:
@@ -111,7 +127,7 @@ def run(
         _announce(pipeline.run(chosen, load, out, slurm, documents, corpus), out)
 
 
-@app.command()
+@app.command(cls=_Command)
 def blend(
     members: Annotated[list[str], Option(help="Members, folders of them, or globs. More may follow the first.")],
     data: Annotated[str, Option(help="A corpus folder, or hub. It needs no train file.")],
@@ -127,6 +143,7 @@ def blend(
     id_: Id = "",
     levels: Levels = "",
     task: Kind = "",
+    encoding: Encoding = "",
 ) -> None:
     """Blend finished members, ours or anyone's, then measure and write a submission."""
     from barec.data.splits import split_files
@@ -140,11 +157,11 @@ def blend(
         # Without a train file the data may not show all the labels, but our own members remember them.
         has_train = data == "hub" or "train" in split_files(Path(data))
         chosen = replace(chosen, task=known.task, levels=chosen.levels or ("" if has_train else known.levels))
-    corpus = chosen.corpus(data, _columns(text, label, group, id_, segment), task, levels)
+    corpus = chosen.corpus(data, _columns(text, label, group, id_, segment, encoding), task, levels)
     _announce(pipeline.blend(found, corpus, chosen, out, documents), out)
 
 
-@app.command()
+@app.command(cls=_Command)
 def train(
     backbone: Annotated[str, Option(help="An alias, a hub id or a folder.")] = "arabertv02",
     loss: Annotated[
@@ -165,13 +182,14 @@ def train(
     id_: Id = "",
     levels: Levels = "",
     task: Kind = "",
+    encoding: Encoding = "",
 ) -> None:
     """Fine-tune one member. Settings that are left out take the backbone's defaults."""
     from barec.pipeline.single import train_member
 
     settings = {"backbone": backbone, "loss": loss, "view": view, "seed": seed, "epochs": epochs, "lr": lr}
     settings |= {"batch_size": batch_size, "max_length": max_length, "data": data, "out": out, "levels": levels}
-    outcome = train_member(settings | {"task": task} | asdict(_columns(text, label, group, id_, segment)))
+    outcome = train_member(settings | {"task": task} | asdict(_columns(text, label, group, id_, segment, encoding)))
     print(f"{outcome.summary()}\nMember: {outcome.member.folder}")
 
 # %% ../nbs/lib/87_cli.ipynb #f5d7ed8f
@@ -183,14 +201,18 @@ def _judged(files: list[Path], gold: Path, columns: "Columns", kind: str, levels
     from barec.task import task_kind
 
     split = read_split("gold", [gold], columns, needs_text=False)
-    predictions = [read_predictions(file, split) for file in files]
+    predictions = [read_predictions(file, split, columns.encoding) for file in files]
     task = task_kind(kind or kind_of(split, levels)).for_scoring([split, *predictions], levels)
     if caveat := model_labelled([split]):
         say(caveat)
-    return task, *(judged(task, split, each) for each in predictions)
+    lined_up = [judged(task, split, each) for each in predictions]
+    for file, each in zip(files, lined_up, strict=True):
+        if remark := task.remark(each.gold, each.predicted):
+            say(f"{file}: {remark}")
+    return task, *lined_up
 
 
-@app.command()
+@app.command(cls=_Command)
 def score(
     predictions: Annotated[Path, Argument(help="A table of IDs and predictions, or a prediction.zip.")],
     gold: Gold,
@@ -202,14 +224,15 @@ def score(
     id_: Id = "",
     levels: Levels = "",
     task: Kind = "",
+    encoding: Encoding = "",
 ) -> None:
     """Score predictions as the organisers do."""
-    kind, found = _judged([predictions], gold, _columns(text, label, group, id_, segment), task, levels)
+    kind, found = _judged([predictions], gold, _columns(text, label, group, id_, segment, encoding), task, levels)
     scores = kind.scores(found.gold, found.predicted)
     print(json.dumps(scores) if as_json else kind.lines(scores))
 
 
-@app.command()
+@app.command(cls=_Command)
 def compare(
     a: Annotated[Path, Argument(help="One system's predictions.")],
     b: Annotated[Path, Argument(help="The other's.")],
@@ -223,12 +246,13 @@ def compare(
     id_: Id = "",
     levels: Levels = "",
     task: Kind = "",
+    encoding: Encoding = "",
 ) -> None:
     """Say whether two systems differ by more than noise."""
     from barec.measure import bootstrap
     from barec.metrics import score_name
 
-    kind, first, second = _judged([a, b], gold, _columns(text, label, group, id_, segment), task, levels)
+    kind, first, second = _judged([a, b], gold, _columns(text, label, group, id_, segment, encoding), task, levels)
     if first.of_documents != second.of_documents:
         raise BarecError(f"One of {a} and {b} predicts documents, and the other sentences.")
     check_choice("metric", metric := metric or kind.headline, kind.scores(first.gold, first.predicted))
@@ -239,16 +263,19 @@ def compare(
     if not all(map(math.isclose, fixed, official)):
         say(f"Some levels are absent. The interval is for the fixed scale: A {fixed[0]:.2%}, B {fixed[1]:.2%}.")
     if as_json:
-        print(json.dumps(asdict(found) | {"verdict": verdict}))
+        print(json.dumps(bootstrap.as_record(found) | {"verdict": verdict}))
         return
     name = score_name(metric)
     print(f"A: {name} {100 * found.a:.2f}  {a}\nB: {name} {100 * found.b:.2f}  {b}")
+    if found.reason:
+        print(f"B - A: {100 * found.delta:+.2f}\n{verdict}")
+        return
     interval = f"95% interval {100 * found.low:+.2f} to {100 * found.high:+.2f}"
     print(f"B - A: {100 * found.delta:+.2f}, {interval}, p = {found.p:.2g}")
     print(f"(paired bootstrap by {found.unit}, {found.resamples:,} resamples, seed {found.seed})\n{verdict}")
 
 # %% ../nbs/lib/87_cli.ipynb #c7324605
-@app.command()
+@app.command(cls=_Command)
 def grade(
     inputs: Annotated[list[str], Argument(help="Files (.txt, .docx or tables), - for standard input, or Arabic text.")],
     system: Annotated[str, Option(help="A run's system/, or a checkpoint. Default: the shipped model.")] = "",
@@ -260,14 +287,15 @@ def grade(
     segment: Annotated[str, Option(help="The column of segments, for a system that has them.")] = "",
     group: Group = "",
     id_: Id = "",
+    encoding: Encoding = "",
 ) -> None:
     """Grade each sentence of Arabic text on BAREC's 19 levels, or label text with a saved system."""
     from barec.grading.grader import load_grader
     from barec.grading.reading import of_arguments
 
     grader = load_grader(system, view)
-    columns = _columns(text, None, group, id_, segment).over(grader.columns)
-    grades = grader.grades(of_arguments(inputs, columns, grader.unit), target or None)
+    columns = _columns(text, None, group, id_, segment, encoding).over(grader.columns)
+    grades = grader.grades(of_arguments(inputs, columns, grader.unit, grader.arabic_only), target or None)
     sys.stdout.buffer.writelines(piece.encode() for piece in grader.written(grades, form, documents))
     sys.stdout.flush()
 

@@ -4,7 +4,8 @@
 __all__ = ['SAMPLE', 'model_labelled', 'Corpus', 'kind_of', 'load_corpus']
 
 # %% ../nbs/lib/27_corpus.ipynb #663836eb
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
@@ -13,11 +14,12 @@ from typing import Any
 import numpy as np
 
 from .data.columns import LEVEL, Columns
+from .data.copies import Hashes, check_enough, learnable, set_aside
 from .data.folds import pooled_folds
 from .data.hub import OFFICIAL_SIZES, download_corpus
 from .data.scale import level_numbers
-from .data.splits import SPLITS, Split, counted, read_split, split_files
-from .data.tables import TABLE_SUFFIXES, key
+from .data.splits import SPLITS, Split, read_split, split_files
+from .data.tables import ROW, TABLE_SUFFIXES, key
 from .errors import BarecError, examples
 from .files import ASSETS, project_root
 from .progress import say
@@ -31,11 +33,6 @@ def model_labelled(splits: Iterable[Split]) -> str:
     if any("annotator" in split.rows and (split.rows["annotator"] == "model").all() for split in splits):
         return "These sentences are model-labelled: scores on them say nothing about real text."
     return ""
-
-
-def _share_in(train: Split, split: Split) -> float:
-    """How many of a split's sentences are also in `train`, whatever their IDs. In BAREC it is a few in a hundred."""
-    return float(split.sentences.is_in(train.sentences.implode()).sum() / len(split.sentences))
 
 
 @dataclass(frozen=True)
@@ -79,12 +76,30 @@ class Corpus:
             model_labelled(self.splits.values())
             or unofficial * (self.splits["validation"].has_barec_labels and not official)
         ]
-        for name, split in self.scored.items():
-            if "train" in self.splits and (share := _share_in(self.splits["train"], split)) > 0.2:
-                notes.append(f"{share:.0%} of the {name} sentences are also in train, which flatters its scores.")
+        notes += [
+            f"{1 - split.is_unseen.mean():.0%} of the {name} rows are copies of texts that were trained or tuned on, "
+            f"so its scores are those of the other {split.is_unseen.sum():,} rows."
+            for name, split in self.scored.items()
+            if not split.is_unseen.all()
+        ]
         return " ".join(notes).strip()
 
+    def apart_from(self, fitted: Sequence[Hashes] = (), tuned: Sequence[Hashes] = ()) -> "Corpus":
+        """The corpus with its copies set aside: those of its own texts, and of any that members learned elsewhere."""
+        splits, seen = dict(self.splits), [np.zeros(0, np.uint64), *fitted]
+        for name in filter(splits.__contains__, ("train", "validation", "test")):
+            if name != "train":
+                splits[name] = set_aside(splits[name], np.concatenate([*seen, *(tuned if name == "test" else ())]))
+            seen.append(splits[name].text_hashes)
+        return replace(self, splits=splits)
+
 # %% ../nbs/lib/27_corpus.ipynb #3d0d0d5c
+_ORDERED = re.compile(
+    r"(^|_)(level|grade|rating|score|star|rank|difficulty|complexity|readability|severity|intensity|cefr)s?(\d|_|$)"
+    r"|مستوى|درجة|تقييم|صعوبة|مقروئية"
+)
+
+
 def kind_of(split: Split, levels: str = "") -> str:
     """The kind of task that a labelled split poses."""
     labels = split.rows["label"]
@@ -97,7 +112,12 @@ def kind_of(split: Split, levels: str = "") -> str:
     if len(split.labels) > 1 or "segment" in split.rows or len(numbers) <= len(labels) / 2 or numbers.min() < 0:
         return "classes"
     if numbers.min() > 0:
-        return "ordinal"
+        if _ORDERED.search(split.label_name or ""):
+            return "ordinal"
+        raise BarecError(
+            f"{split.source}: the numbers in the column {split.label_name} may be levels or classes. "
+            "Pass --task ordinal if they have an order, as stars do, or --task classes if they have none, as topics do."
+        )
     if 12 <= (top := numbers.max()) <= 19:
         split.refuse(
             level_numbers(labels) == 0,
@@ -117,7 +137,7 @@ def _carve(train: Split, task: Task) -> dict[str, Split]:
     say(
         f"There is no validation file, so {held_out.sum():,} of train's {len(held_out):,} rows are set aside, by group."
     )
-    rows = {"train": np.flatnonzero(~held_out), "validation": np.flatnonzero(held_out)}
+    rows = {"train": learnable(train, held_out), "validation": np.flatnonzero(held_out)}
     return {name: replace(train, rows=train.rows[chosen], name=name) for name, chosen in rows.items()}
 
 
@@ -128,12 +148,17 @@ def _check_disjoint(splits: dict[str, Split]) -> None:
                 f"{second.source} repeats rows of {first.source}, with the same ID and text: "
                 f"{examples(second.rows['id'].filter(shared))}. Scores on them would leak; remove them from one file."
             )
-        # IDs that only count the rows say nothing of identity, so there the texts must speak.
-        is_counted = (second.rows["id"] == counted(second)).all()
-        if first.name == "train" and is_counted and (share := _share_in(first, second)) > 0.9:
-            raise BarecError(
-                f"{share:.0%} of the sentences of {second.source} are in {first.source}, so its scores would leak."
-            )
+
+
+def _with_text(train: Split) -> Split:
+    """There is nothing to learn from an empty text."""
+    if not (is_empty := train.is_empty).any():
+        return train
+    if is_empty.all():
+        raise BarecError(f"Every text of {train.source} is empty. Name the column of texts with --text.")
+    rows = examples(train.rows[ROW].filter(is_empty))
+    say(f"{train.source}: {is_empty.sum():,} of {len(is_empty):,} rows have no text, and are left out (row {rows}).")
+    return replace(train, rows=train.rows.filter(~is_empty))
 
 
 def load_corpus(data: str | Path = "", columns: Columns | None = None, kind: str = "", levels: str = "") -> Corpus:
@@ -154,6 +179,8 @@ def load_corpus(data: str | Path = "", columns: Columns | None = None, kind: str
     for name, paths in files.items():
         like, is_ordered = next(iter(splits.values()), None), kind == "ordinal" or bool(levels and not kind)
         splits[name] = read_split(name, paths, columns or Columns(), like=like, is_ordered=is_ordered)
+    if "train" in splits:
+        splits["train"] = _with_text(splits["train"])
     labelled = [splits[name] for name in ("train", "validation") if name in splits]
     task = task_kind(kind or kind_of(labelled[0], levels)).of(labelled, levels)
     for split in splits.values():
@@ -162,5 +189,8 @@ def load_corpus(data: str | Path = "", columns: Columns | None = None, kind: str
     if "validation" not in splits:
         carved = _carve(splits.pop("train"), task)
         splits = carved | splits
-    _check_disjoint(splits)
-    return Corpus(folder.resolve().name, task, splits, columns or Columns())
+    corpus = Corpus(folder.resolve().name, task, splits, columns or Columns()).apart_from()
+    _check_disjoint(corpus.splits)
+    for split in corpus.splits.values():
+        check_enough(split)
+    return corpus

@@ -4,6 +4,7 @@
 __all__ = ['reported']
 
 # %% ../nbs/lib/86_exits.ipynb #54166cda
+import io
 import os
 import signal
 import sys
@@ -32,6 +33,9 @@ def reported() -> Iterator[None]:
     """Run the block as the whole of a command."""
     if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a script's background job
         signal.signal(signal.SIGINT, _stop)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # the console's own code page may have no Arabic
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         try:
             yield

@@ -5,7 +5,7 @@ __all__ = ['Ordinal']
 
 # %% ../nbs/lib/26_ordinal.ipynb #9d7e812e
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -30,6 +30,7 @@ class Ordinal(Task):
     """Targets are levels 1 to K. A member stores a `score`, and `p_<label>` if it has probabilities."""
 
     scale: Scale = BAREC
+    has_bands: bool = True  # if the scale is BAREC's
     kind = "ordinal"
     losses = ("reg", "ce", "soft", "focal", "corn", "softqwk", "emd")
     recipe = "quick"
@@ -58,7 +59,11 @@ class Ordinal(Task):
 
     @classmethod
     def for_scoring(cls, labelled: Sequence[Split], levels: str = "") -> Self:
-        return cls.of(labelled, levels or str(len(BAREC)))  # a gold file need not reach the top of its scale
+        task = cls.of(labelled[:1], levels)
+        if levels or labelled[0].has_barec_labels:
+            return task
+        wider = cls.of(labelled)  # a gold file need not reach the top of its scale, but it alone makes that BAREC's
+        return replace(wider, has_bands=task.scale == BAREC)
 
     @property
     def headline(self) -> str:
@@ -142,13 +147,20 @@ class Ordinal(Task):
         return cut(scores["score"].cast(pl.Float64).to_numpy(), cutpoints)
 
     def scores(self, gold: Ints, predicted: Ints) -> dict[str, float]:
-        return organisers_scores(gold, predicted, len(self.scale))
+        scores = organisers_scores(gold, predicted, len(self.scale))
+        return {name: scores[name] for name in self.statistics()}
 
     def lines(self, scores: Mapping[str, float]) -> str:
         return organisers_lines(scores)
 
     def statistics(self) -> dict[str, Statistic]:
-        return statistics(len(self.scale))
+        is_barec = self.has_bands and self.scale in (BAREC, Scale.parse("0..18"))
+        found = statistics(len(self.scale))
+        return {name: each for name, each in found.items() if is_barec or not name.startswith("accuracy_")}
+
+    def remark(self, gold: Ints, predicted: Ints) -> str:
+        never = self.scale.write(np.setdiff1d(gold, predicted))
+        return f"Never predicted: level {', '.join(never)}." if len(never) else ""
 
     def ranking(self, metric: str) -> Statistic:
         if metric == "distance":
@@ -158,4 +170,5 @@ class Ordinal(Task):
     def panels(self, gold: Ints, predicted: Ints, split: Split | None = None) -> list[Panel]:
         n = len(self.scale)
         counts = np.bincount((gold - 1) * n + predicted - 1, minlength=n * n).reshape(n, n)
-        return [Panel("Confusion matrix: gold levels down, predictions across", self.scale.labels, counts.tolist())]
+        title = "Confusion matrix: gold levels down, predictions across"
+        return [Panel(title, self.scale.labels, counts.tolist(), self.remark(gold, predicted))]

@@ -9,7 +9,7 @@ import glob
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -46,7 +46,7 @@ class Manifest:
     settings: dict[str, Any]
     inputs: dict[str, str]  # the identities of the view and of any other file that the model reads
     provenance: str = ""  # what is known of training rows that `fitted_on` cannot list; "" if it lists them all
-    training: dict[str, Any] = field(default_factory=dict)  # fingerprint, rows, truncated, seconds, versions, sha256
+    training: dict[str, Any] = field(default_factory=dict)  # fingerprint, rows, texts, fold hash, sha256 and facts
     splits: dict[str, dict[str, Any]] = field(default_factory=dict)  # view, truncated, rows, metadata, fold hash
     tuned_on: str = ""
     fitted_on: str = ""
@@ -54,8 +54,13 @@ class Manifest:
     def __post_init__(self) -> None:
         for packed in (self.fitted_on, self.tuned_on, *(about.get("rows", "") for about in self.splits.values())):
             unpack_rows(packed)
+        self.texts("fitted"), self.texts("tuned")
         if not all("view" in about for about in (self.inputs, *self.splits.values())):
             raise BarecError("A view is missing.")
+
+    def texts(self, how: Literal["fitted", "tuned"]) -> NDArray[np.uint64]:
+        """The `text_hashes` of the rows that it was fitted or tuned on, if it has recorded them."""
+        return unpack_rows(self.training.get("texts", {}).get(how, ""))
 
     def save(self, folder: Path) -> None:
         write_json(folder / "manifest.json", asdict(self))

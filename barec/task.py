@@ -31,6 +31,7 @@ class Panel:
     title: str
     labels: Sequence[str]
     counts: Sequence[Sequence[int]]
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -194,6 +195,10 @@ class Task(ABC):
         """The statistic of a score by which the higher system is the better."""
         check_choice("metric", metric, statistics := self.statistics())
         return statistics[metric]
+
+    def remark(self, gold: Any, predicted: Any) -> str:
+        """What the printed scores would hide."""
+        return ""
 
     @abstractmethod
     def panels(self, gold: Any, predicted: Any, split: Split) -> list[Any]:

@@ -20,13 +20,14 @@ GROUP = ("Document", "Document ID", "Group")
 # %% ../../nbs/lib/data/11_columns.ipynb #2e5f3782
 @dataclass(frozen=True)
 class Columns:
-    """Columns that the user names because barec would not recognise them."""
+    """Columns that the user names because barec would not recognise them, and likewise the files' encoding."""
 
     text: str | None = None
     label: str | Sequence[str] | None = None  # several, for several targets
     group: str | None = None
     id: str | None = None
     segment: str | None = None
+    encoding: str = ""
 
     @property
     def labels(self) -> list[str]:

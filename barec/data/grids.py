@@ -81,7 +81,7 @@ def _carefully(records: Iterator[list[str]], source: str, header: int) -> Grid:
                         f"{source}, row {number + offset}: more cells than the header's {width}. "
                         "Put quotation marks around a cell that holds the separator, or give its column a name."
                     )
-                piece[offset] = (record + [""] * width)[:width]
+                piece[offset] = (record + [" " if width == 1 else ""] * width)[:width]  # blank, unlike a lone ""
         pieces.append(pl.DataFrame(list(zip(*piece, strict=True)), schema, orient="col"))
         number += len(piece)
     return Grid(names[:width], pl.concat([pl.DataFrame(schema=schema), *pieces]), header + 2)

@@ -8,7 +8,7 @@ __all__ = ['SPLITS', 'RELEASED_VIEWS', 'TEXT_SUFFIXES', 'OTHER_SUFFIXES', 'split
 import hashlib
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,13 +20,13 @@ from numpy.typing import NDArray
 
 from .columns import BAREC_LABEL, ID, LABEL, LEVEL, TEXT, Columns
 from .conll import read_conll
-from .contents import as_utf8, file_bytes, form_of
+from .contents import read_file
 from .relations import read_answers, read_semeval, relates, with_marked_entities
 from .tables import ROW, TABLE_SUFFIXES, Table, key, table_in
 from ..errors import BarecError, examples
 from ..limits import MAX_CELL, MAX_CELLS, within
 from ..progress import say
-from ..text import raw
+from ..text import raw, skeleton
 
 SPLITS = ("train", "validation", "test", "blind")
 RELEASED_VIEWS = ("word", "lex", "d3tok", "d3lex")
@@ -77,6 +77,10 @@ def label_column(number: int) -> str:
     return f"label {number + 1}" if number else "label"
 
 
+def _digests(texts: Iterable[str]) -> NDArray[np.uint64]:
+    return np.frombuffer(b"".join(hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts), "<u8")
+
+
 @dataclass(frozen=True)
 class Split(Table):
     """Rows with `id`, `text` and `group`.
@@ -108,9 +112,7 @@ class Split(Table):
         return self.derived("as read", lambda whole: pl.Series(raw(whole.rows["text"].to_list()), dtype=pl.String))
 
     def _identities(self, texts: Sequence[str]) -> NDArray[np.uint64]:
-        pairs = zip(self.rows["id"].to_list(), texts, strict=True)
-        digests = (hashlib.blake2b(f"{row_id}\t{text}".encode(), digest_size=8).digest() for row_id, text in pairs)
-        return np.frombuffer(b"".join(digests), "<u8")
+        return _digests(f"{row_id}\t{text}" for row_id, text in zip(self.rows["id"].to_list(), texts, strict=True))
 
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:
@@ -130,9 +132,12 @@ class Split(Table):
     def among(self, hashes: NDArray[np.uint64]) -> NDArray[np.bool_]:
         """Which rows have one of these identities.
 
-        Without IDs, a common text can fall on the same line of two files by chance. A copy brings its neighbours.
+        IDs that only count the rows say little: copies that are set aside do no harm, and a common text can fall on
+        the same line of two files by chance. A pasted block brings its neighbours.
         """
         found = np.isin(self.hashes, hashes)
+        if found.any() and (self.rows["id"] == counted(self)).all():
+            found &= self.is_unseen
         by_chance = not self.id_name and not (found[1:] & found[:-1]).any() and found.mean() <= 0.1
         return found & (not by_chance)
 
@@ -152,10 +157,30 @@ class Split(Table):
         """Each row's group, as a number."""
         return self.rows["group"].rank("dense").cast(pl.Int64).to_numpy()
 
+    @property
+    def is_empty(self) -> NDArray[np.bool_]:
+        """Which rows have no text."""
+        return (self._as_read == "").to_numpy()
+
     @cached_property
-    def text_numbers(self) -> NDArray[np.int64]:
-        """Each row's text, as a number that identical texts share."""
-        return self._as_read.rank("dense").cast(pl.Int64).to_numpy()
+    def text_hashes(self) -> NDArray[np.uint64]:
+        """Each row's text, as a number that its copies share. A row without text is a copy of no other."""
+
+        def of(whole: Split) -> NDArray[np.uint64]:
+            texts = whole.rows.select(skeleton(pl.col("text"))).to_series()
+            return _digests(text or f"{whole.name} {row}" for row, text in enumerate(texts))
+
+        return self.derived("text hashes", of)
+
+    @property
+    def is_unseen(self) -> NDArray[np.bool_]:
+        """Which rows may be tuned and reported on: all but those that `data.copies` has set aside."""
+        return ~self.rows["copy"].to_numpy() if "copy" in self.rows else np.ones(len(self.rows), bool)
+
+    @cached_property
+    def unseen(self) -> "Split":
+        """Those rows."""
+        return self if self.is_unseen.all() else self.part(np.flatnonzero(self.is_unseen))
 
     @property
     def documents(self) -> NDArray[np.int64] | None:
@@ -165,11 +190,6 @@ class Split(Table):
     @property
     def has_barec_labels(self) -> bool:
         return self.label_name in [key(name) for name in BAREC_LABEL]
-
-    @cached_property
-    def sentences(self) -> pl.Series:
-        """The distinct texts."""
-        return self._as_read.unique()
 
     def take(self, rows: NDArray[np.int64], name: str) -> "Split":
         """Some rows, as a split of their own."""
@@ -198,14 +218,11 @@ def records_in(data: bytes, source: str) -> Table | None:
     return read_semeval(lines, source) or read_answers(lines, source) or read_conll(lines, source)
 
 
-def read_rows(path: Path, known: Sequence[str]) -> Table:
+def read_rows(path: Path, known: Sequence[str], encoding: str = "") -> Table:
     """A table, a CoNLL file or a SemEval file."""
-    data, source = file_bytes(path), str(path)
-    if path.suffix.lower() in (*TEXT_SUFFIXES, ".zip", "") and form_of(data, source) == "text":
-        data = as_utf8(data, source)
-        if records := records_in(data, source):
-            return records
-    return table_in(data, source, known)
+    content = read_file(path, encoding)
+    may_be_records = path.suffix.lower() in (*TEXT_SUFFIXES, ".zip", "") and content.form == "text"
+    return (may_be_records and records_in(content.data, content.source)) or table_in(content, known)
 
 # %% ../../nbs/lib/data/12_splits.ipynb #f2f2a48e
 def check_legible(texts: pl.Series, source: str) -> None:
@@ -217,7 +234,7 @@ def check_legible(texts: pl.Series, source: str) -> None:
         ),
         (
             # The UTF-8 of two Arabic letters, a curly quote or an accent, as characters of a Windows code page.
-            "(?:[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹ºھ؛]|[ظÙ][‚ƒ„†‡ˆ‰Šپ…ٹ]){2}|â€|[a-z][أÃ][©¨¼¤¶]",
+            "(?:[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹ºھ؛]|[ظÙ][‚ƒ„†‡ˆ‰Šپ…ٹ]){2}|â€|[a-z][أÃ][©¨¼¤¶±³¡º§ª]",
             "garbled: it is UTF-8 that has a broken character, or that was once opened in another encoding",
         ),
     ):
@@ -261,7 +278,7 @@ def read_split(
 ) -> Split:
     """One split, `like` the corpus's first. `blind` is never labelled, and `test` need not be."""
     names = columns.names()
-    shards = [read_rows(path, sum(names.values(), [])) for path in paths]
+    shards = [read_rows(path, sum(names.values(), []), columns.encoding) for path in paths]
     table = Table(shards[0].source, pl.concat([shard.rows for shard in shards], how="diagonal_relaxed"))
 
     def column(role: str, needed: object) -> str | None:
@@ -291,8 +308,6 @@ def read_split(
         too_long = f"the text is over the limit of {MAX_CELL:,} characters"
         table.refuse(rows["text"].str.len_chars() > MAX_CELL, found, too_long)
         check_legible(rows["text"], table.source)
-    if found and needs_text and not unlabelled:
-        table.refuse(rows["text"].str.strip_chars() == "", found, "the text is empty")
     if found := column("group", columns.group and not unlabelled):
         rows["group"] = table.codes(found)
         table.refuse(rows["group"] == "", found, f"{found} is empty; fill it in on every row")
@@ -303,6 +318,8 @@ def read_split(
     elif columns.segment:
         say(f"{table.source} has no {columns.segment} column, so its rows get the rule that all segments share.")
     rows |= {label_column(number): table.texts(label) for number, label in enumerate(labels)}
+    for label in labels:
+        check_legible(table.texts(label).unique(maintain_order=True), table.source)
     if name == "test" and not labels:
         say(f"{table.source} has no labels in {' or '.join(names['label'])}, so it is predicted but not measured.")
     extras = [extra for extra in ("source", "domain", "annotator") if extra not in list(map(key, names["label"]))]

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from .contents import as_utf8, file_bytes, form_of
+from .contents import Content, read_file
 from .grids import Grid, Names, is_json, json_records, parquet, separated, workbook
 from .parts import Parts
 from ..errors import BarecError, NoRows, examples
@@ -123,30 +123,12 @@ class Table(Parts):
         return ids
 
 # %% ../../nbs/lib/data/10_tables.ipynb #a32a8dbb
-_TOTAL = re.compile(r"(grand_)?totals?|sum|average|mean|count|(ال)?(مجموع|[إا]جمالي|متوسط)(_الكلي|_العام)?")
-
-
-def _is_totals(cells: pl.DataFrame) -> bool:
-    """Whether the last row has such a word and then only numbers: with gaps, or a column's sum or count."""
-    last = {name: cell for name, cell in cells.row(-1, named=True).items() if cell and cell.strip()}
-    if len(cells) < 3 or len(last) < 2 or not _TOTAL.fullmatch(key(last.pop(next(iter(last))))):
-        return False
-    columns = [as_numbers(cells[name]) for name in last]
-    has_gaps = any(not column[-1] and (column[:-1].fill_null("") != "").all() for column in cells)
-    return all(np.isfinite(column[-1]) for column in columns) and (
-        has_gaps or any(np.isclose([column[:-1].sum(), len(cells) - 1], column[-1]).any() for column in columns)
-    )
-
-
-def _refuse_strays(table: Table, header: dict[str, str]) -> None:
-    cells, first = table.rows.drop(ROW), next(iter(header))
-    if set(cells.dtypes) != {pl.String}:  # typed columns were written by a program
-        return
-    if len(header) > 1:
+def _refuse_second_header(table: Table, header: dict[str, str]) -> None:
+    cells = table.rows.drop(ROW)
+    if len(header) > 1 and set(cells.dtypes) == {pl.String}:  # typed columns were written by a program
         again = pl.all_horizontal(pl.col(name).str.strip_prefix("\ufeff") == cell for name, cell in header.items())
-        table.refuse(cells.select(again.fill_null(False)).to_series(), first, "the header again. Delete this row")
-    if _is_totals(cells):
-        raise BarecError(f"{table.source}, row {table.rows[ROW][-1]}: a row of totals. Delete it.")
+        is_header = cells.select(again.fill_null(False)).to_series()
+        table.refuse(is_header, next(iter(header)), "the header again. Delete this row")
 
 
 def _table(source: str, grid: Grid) -> Table:
@@ -155,8 +137,9 @@ def _table(source: str, grid: Grid) -> Table:
     if repeated := [name for name, count in Counter(keys).items() if name and count > 1]:
         raise BarecError(f"{source} has more than one column named {examples(repeated)}.")
     rows = grid.cells.select(pl.nth(index).alias(name) for index, name in enumerate(keys) if name)
+    content = r"\S|^$" if rows.width == 1 else r"\S"
     filled = (
-        pl.col(name).str.contains(r"\S") if kind == pl.String else pl.col(name).is_not_null()
+        pl.col(name).str.contains(content) if kind == pl.String else pl.col(name).is_not_null()
         for name, kind in rows.schema.items()
     )
     if not rows.is_empty():
@@ -165,13 +148,13 @@ def _table(source: str, grid: Grid) -> Table:
     if rows.is_empty():
         raise NoRows(f"{source} has no rows under a header.")
     table = Table(source, rows)
-    _refuse_strays(table, {name: cell for name, cell in zip(keys, grid.names, strict=True) if name and cell})
+    _refuse_second_header(table, {name: cell for name, cell in zip(keys, grid.names, strict=True) if name and cell})
     return table
 
 # %% ../../nbs/lib/data/10_tables.ipynb #38ba5f6d
-def table_in(data: bytes, source: str, known: Iterable[str]) -> Table:
+def table_in(content: Content, known: Iterable[str]) -> Table:
     """CSV, TSV, xlsx, parquet or JSON Lines whose header has some of the `known` columns."""
-    keys, form = {key(name) for name in known}, form_of(data, source)
+    keys, (source, form, data) = {key(name) for name in known}, content
 
     def count_known(names: Names) -> int:
         return len(keys.intersection(key(name) for name in names if name))
@@ -182,7 +165,7 @@ def table_in(data: bytes, source: str, known: Iterable[str]) -> Table:
         return _table(source, parquet(data, source))
     if form != "text":
         raise BarecError(f"{source} is a {form}, where a table is needed.")
-    if is_json(data := as_utf8(data, source)):
+    if is_json(data):
         return _table(source, json_records(data, source))
     grid = separated(data, source, count_known)
     if (suffix := Path(source).suffix.lower()) in (".xlsx", ".parquet", ".jsonl") and not count_known(grid.names):
@@ -192,4 +175,4 @@ def table_in(data: bytes, source: str, known: Iterable[str]) -> Table:
 
 def read_table(path: Path, known: Iterable[str]) -> Table:
     """The table in a file, whatever its suffix."""
-    return table_in(file_bytes(path), str(path), known)
+    return table_in(read_file(path), known)

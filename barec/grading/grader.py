@@ -103,6 +103,10 @@ class Grader:
     unit: ClassVar[Unit] = "sentence"
     columns: ClassVar[Columns] = Columns()
 
+    @property
+    def arabic_only(self) -> bool:
+        return self.scale == BAREC
+
     def level(self, label: str | int) -> int:
         """A reader's level, as the user names it."""
         try:
@@ -130,7 +134,7 @@ class Grader:
     def grades(self, rows: pl.DataFrame, target: str | int | None = None) -> Iterator[Record]:
         """A grade for each row, in order."""
         level = None if target is None else self.level(target)
-        return records(rows, partial(self._columns, target=level), arabic_only=self.scale == BAREC)
+        return records(rows, partial(self._columns, target=level), arabic_only=self.arabic_only)
 
     def written(self, grades: Iterable[Record], form: str, by_document: bool = False) -> Iterator[str]:
         return written(grades, self.scale, form, by_document)

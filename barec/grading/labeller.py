@@ -37,6 +37,7 @@ def _said(record: Record) -> Record:
 @dataclass(frozen=True)
 class Labeller:
     system: System
+    arabic_only = False
 
     @property
     def unit(self) -> Unit:
@@ -62,7 +63,7 @@ class Labeller:
             raise BarecError(f"A target is a level, but this system's labels are {self.system.task.kind}.")
         if (segment := self.columns.segment) and "segment" not in rows:
             say(f"There is no {segment} column (--segment), so every row gets the rule that all segments share.")
-        return records(rows.with_row_index(ROW, 1), self._columns, arabic_only=False)
+        return records(rows.with_row_index(ROW, 1), self._columns, self.arabic_only)
 
     def as_html(self, found: Iterable[Record], whole_page: bool = True) -> Iterator[str]:
         """A page, or a piece of one for a notebook."""

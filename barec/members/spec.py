@@ -124,7 +124,7 @@ class Spec(ABC):
     ) -> dict[str, Any]:
         """Leave a model in the empty `folder`, and return any facts worth recording.
 
-        `tuning` is the held-out fold, or else validation. Only a spec that `tunes` may look at it.
+        `tuning` is validation or, with folds, some of the training rows. Only a spec that `tunes` may look at it.
         If the model had already learned from labelled rows, the fact `provenance` says what is known of those.
         """
 

@@ -6,7 +6,9 @@ __all__ = ['RECIPES', 'combinations', 'Blending', 'Recipe', 'load_recipe']
 # %% ../../nbs/lib/pipeline/70_recipe.ipynb #645e7a83
 import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -95,11 +97,16 @@ class Recipe:
     members: tuple[Spec, ...] = ()
     columns: Columns = Columns()
     sample: str = ""  # the folder of the bundled corpus that it runs on without data
+    of_kind: Callable[[str], "Recipe"] | None = field(default=None, compare=False, repr=False)  # if it names no task
 
     def corpus(self, data: str | Path = "", columns: Columns | None = None, task: str = "", levels: str = "") -> Corpus:
         """A corpus as this recipe reads it, except where the arguments say otherwise."""
         columns = (columns or Columns()).over(self.columns)
         return load_corpus(data or self.sample, columns, task or self.task, levels or self.levels)
+
+    def for_kind(self, kind: str) -> "Recipe":
+        """A recipe that names no task leaves its members' defaults to the kind that the labels turn out to be."""
+        return replace(self, members=self.of_kind(kind).members) if self.of_kind and kind != "ordinal" else self
 
     def with_decoder(self, decoder: str) -> "Recipe":
         return replace(self, blending=replace(self.blending, decoder=decoder or self.blending.decoder))
@@ -151,6 +158,7 @@ def load_recipe(recipe: str | Path, backbone: str = "", kind: str = "") -> Recip
             members,
             _columns(file.columns),
             _sample(file.sample),
+            None if file.task or kind else partial(load_recipe, path, backbone),
         )
     except BarecError as error:
         raise BarecError(f"{path}: {error}") from error

@@ -14,7 +14,7 @@ from .results import Results
 # %% ../../nbs/lib/pipeline/76_report.ipynb #466813e3
 def report_html(results: Results, metrics: Mapping[str, Any]) -> str:
     """The page. Its errors are those of test if that has labels, and otherwise of validation."""
-    last = results.labelled[-1]
+    results, last = results.unseen, results.labelled[-1]
     return render(
         "report.html",
         metrics=metrics,

@@ -4,7 +4,8 @@
 __all__ = ['OUTPUTS', 'PREDICTIONS', 'blend', 'run']
 
 # %% ../../nbs/lib/pipeline/77_run.ipynb #9cb67b21
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, cast
@@ -14,7 +15,7 @@ from ..data.splits import SPLITS
 from ..documents import DocumentDecoder, document_levels
 from ..errors import BarecError, examples
 from ..files import atomic, check_spared, digest, locked, write_json
-from ..members.making import files_read, shelve
+from ..members.making import files_read, free_place, shelve
 from ..members.planning import plan_member
 from ..ordinal import Ordinal
 from .fleet import Failure, check_finished, try_members
@@ -50,23 +51,28 @@ def _check_documents(corpus: Corpus) -> None:
 
 def _documents(results: Results) -> tuple[dict[str, bytes], dict[str, Any]]:
     """The files and scores of the document task."""
-    corpus, ensemble = results.corpus, results.ensemble
+    corpus, ensemble, unseen = results.corpus, results.ensemble, results.unseen
     _check_documents(corpus)
-    ids, tuning = {name: document_ids(results.splits[name]) for name in results.pools}, results.tuning.name
-    blends = {name: (ensemble.score(pool), ensemble.probabilities(pool)) for name, pool in results.pools.items()}
-    decoder = DocumentDecoder().fit(*blends[tuning], results.gold(tuning), ids[tuning])
-    levels = {name: decoder.predict(*blend, ids[name]) for name, blend in blends.items() if name != "train"}
-    files = {
-        f"documents/predictions/{name}.csv": cast(Ordinal, corpus.task).csv(found.tolist(), predicted, DOCUMENT_ID)
-        for name, (found, predicted) in levels.items()
-    }
-    if "blind" in levels:
+
+    def blended(of: Results, name: str) -> tuple[Any, Any]:
+        return ensemble.score(of.pools[name]), ensemble.probabilities(of.pools[name])
+
+    def levels(of: Results, name: str) -> tuple[Any, Any]:
+        return decoder.predict(*blended(of, name), document_ids(of.splits[name]))
+
+    tuning = unseen.tuning
+    decoder = DocumentDecoder().fit(*blended(unseen, tuning.name), unseen.gold(tuning.name), document_ids(tuning))
+    files, scores = {}, {}
+    for name in (name for name in results.pools if name != "train"):
+        found, predicted = levels(results, name)
+        files[f"documents/predictions/{name}.csv"] = cast(Ordinal, corpus.task).csv(
+            found.tolist(), predicted, DOCUMENT_ID
+        )
+        if name in results.labelled:
+            gold = document_levels(unseen.gold(name), document_ids(unseen.splits[name]))[1]
+            scores[name] = estimates(corpus.task, gold, levels(unseen, name)[1], None)
+    if "blind" in results.pools:
         files["documents/prediction.zip"] = submission_zip(files["documents/predictions/blind.csv"])
-    scores = {
-        name: estimates(corpus.task, document_levels(corpus.targets(name), ids[name])[1], levels[name][1], None)
-        for name in results.labelled
-        if name in levels
-    }
     return files, scores
 
 # %% ../../nbs/lib/pipeline/77_run.ipynb #cc99b3a9
@@ -93,6 +99,18 @@ def _is_superfluous(old: Path, new: Path) -> bool:
     return all(twin.is_file() and digest(twin) == digest(file) for file, twin in twins)
 
 
+def _keep_submission(out: Path, new: Mapping[str, bytes]) -> None:
+    """Copy the last results to the shelf, unless the new ones hold the very same predictions."""
+    old = [name for name in PREDICTIONS if (out / name).is_file()]
+    if all((out / name).read_bytes() == new.get(name) for name in old):
+        return
+    with atomic(place := free_place(out / "replaced" / "submission")) as draft:
+        for name in filter(lambda name: (out / name).is_file(), [*old, "metrics.json", "report.html"]):
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(out / name, draft / name)
+    say(f"The earlier predictions, submission and metrics are kept in {place}.")
+
+
 def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
     metrics, files = measure(results), _predictions(results)
     if "prediction.zip" in files:
@@ -100,9 +118,11 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
     if documents:
         more, metrics["documents"] = _documents(results)
         files |= more
+    last = results.labelled[-1]
+    if remark := results.task(last).remark(results.gold(last), results.predictions[last]):
+        say(f"On {last}: {remark}")
     files["report.html"] = report_html(results, metrics).encode()
 
-    endings = (".zip", results.corpus.task.suffix)
     has_system = all(member.has_model for member in results.seated)
 
     with ExitStack() as drafts:  # they are put in place in reverse, so a folder that has metrics.json is whole
@@ -112,7 +132,8 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
         if has_system:
             system = drafts.enter_context(atomic(out / "system"))
             save_system(system, results.seated, results.ensemble, results.corpus, results.tuning)
-        for stale in ("metrics.json", *(name for name in PREDICTIONS if name not in files and name.endswith(endings))):
+        _keep_submission(out, files)
+        for stale in ("metrics.json", *(name for name in PREDICTIONS if name not in files)):
             with suppress(FileNotFoundError, NotADirectoryError):
                 (out / stale).unlink()
         for emptied in ("documents/predictions", "documents"):

@@ -12,6 +12,9 @@ from typing import Any
 
 from ..corpus import Corpus, load_corpus
 from ..data.columns import Columns
+from ..data.copies import check_enough
+from ..data.folds import ties
+from ..data.splits import Split
 from ..errors import BarecError, check_choice
 from ..files import atomic, locked, project_root
 from ..members.checkpoint import Checkpoint
@@ -21,7 +24,7 @@ from ..members.making import add_scores, make_member
 from ..members.spec import Spec, Watch
 from ..options import build
 from .recipe import load_recipe
-from .results import estimates, summary
+from .results import apart_from, estimates, summary
 from .system import copy_model
 from ..store import Member
 from ..task import Panel, Task, task_kind
@@ -40,10 +43,11 @@ class Place:
     segment: str = ""
     group: str = ""
     id: str = ""
+    encoding: str = ""
 
     @cached_property
     def corpus(self) -> Corpus:
-        columns = Columns(self.text, self.label, self.group, self.id, self.segment)
+        columns = Columns(self.text, self.label, self.group, self.id, self.segment, self.encoding)
         data = self.data or (load_recipe(task_kind(self.task).recipe).sample if self.task else "")
         return load_corpus(data, columns, self.task, self.levels)
 
@@ -69,30 +73,36 @@ def _divide(parameters: Mapping[str, Any], *kinds: type[Spec]) -> tuple[Place, d
     return place, given
 
 
-@dataclass(frozen=True)
+@dataclass
 class Outcome:
     """A finished member and its corpus."""
 
     member: Member
     corpus: Corpus
 
+    def __post_init__(self) -> None:
+        self.corpus = apart_from([self.member], self.corpus)
+        check_enough(self.corpus.splits["validation"])
+
+    @property
+    def _split(self) -> Split:
+        return self.corpus.splits["validation"].unseen
+
     def _validation(self) -> tuple[Any, Any]:
-        scores, gold = (
-            self.member.scores(self.corpus.task, self.corpus.splits["validation"]),
-            self.corpus.targets("validation"),
-        )
-        return gold, self.corpus.task.alone(scores, gold, scores)
+        task, whole = self.corpus.task, self.corpus.splits["validation"]
+        scores, gold = self.member.scores(task, whole).filter(whole.is_unseen), task.targets(self._split)
+        return gold, task.alone(scores, gold, scores)
 
     def summary(self) -> str:
         """Its validation scores. Test is left for the finished ensemble."""
         task = self.corpus.task
-        found = estimates(task, *self._validation(), self.corpus.splits["validation"].documents)
+        found = estimates(task, *self._validation(), ties(self._split))
         headline = summary({"headline": task.headline, "validation": found, "caveat": self.corpus.caveat})
         return f"{self.member.name} on validation\n{task.lines(found)}\n{headline}"
 
     def panels(self) -> list[Panel]:
         """Its confusion matrices."""
-        panels = self.corpus.task.panels(*self._validation(), self.corpus.splits["validation"])
+        panels = self.corpus.task.panels(*self._validation(), self._split)
         return [panel for panel in panels if isinstance(panel, Panel)]
 
 

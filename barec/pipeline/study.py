@@ -8,14 +8,16 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from ..blending import Pool
 from ..corpus import load_corpus
+from ..data.folds import ties
 from ..members.making import make_member
 from ..metrics import Ints
 from .recipe import load_recipe
-from .results import read_members
+from .results import apart_from, read_members
 from ..store import find_members
 
 # %% ../../nbs/lib/pipeline/78_study.ipynb #343dc756
@@ -49,10 +51,13 @@ def load_study(members: str = "", data: str = "") -> Study:
             if members
             else [make_member(spec, corpus, Path(out)) for spec in load_recipe("quick").members]
         )
+        corpus = apart_from(found, corpus)
         scores = read_members(found, corpus.task, corpus.scored)
-    splits = {
-        name: Labelled(corpus.task.pool(scores[name], split), corpus.targets(name), split.groups, split.rows)
-        for name, split in corpus.scored.items()
-        if name in scores and split.label_name
-    }
+    splits = {}
+    for name, whole in corpus.scored.items():
+        if name in scores and whole.label_name:
+            split, pool = whole.unseen, corpus.task.pool(scores[name], whole).take(whole.is_unseen)
+            known = ties(split)
+            groups = np.asarray(known.texts if known.documents is None else known.documents)
+            splits[name] = Labelled(pool, corpus.task.targets(split), groups, split.rows)
     return Study(corpus.name, corpus.caveat, len(corpus.task.levels.split(",")), corpus.counts, splits)

@@ -17,6 +17,7 @@ import polars as pl
 
 from ..data.columns import BAREC_LABEL, LABEL, TEXT
 from ..data.conll import FIRST_TAGS
+from ..data.folds import Ties, ties
 from ..data.scale import level_numbers
 from ..data.splits import Split, barec_documents, label_column, read_rows
 from ..data.tables import ROW, Table, key, plain_digits
@@ -83,12 +84,12 @@ def _loosely(table: Table, column: str) -> pl.Series:
     return numbers.fill_null(plain_digits(cells).str.to_lowercase()).sort()
 
 
-def _refuse_copied_gold(table: Table, found: list[str], gold: Split) -> None:
+def _refuse_copied_gold(table: Table, found: list[str], gold: Split, encoding: str) -> None:
     """Refuse to score the gold labels against themselves, when the predictions stand beside them under another name."""
     for column, (name, stored) in zip(found, gold.labels.items(), strict=True):
         if _PREDICTED.search(column) or not _loosely(table, column).equals(labels := _loosely(gold, stored)):
             continue
-        its_own = {*found, ROW, *map(key, gold.id_names), *read_rows(Path(gold.source), [name]).rows.columns}
+        its_own = {*found, ROW, *map(key, gold.id_names), *read_rows(Path(gold.source), [name], encoding).rows.columns}
         others = (other for other in table.rows.columns if other not in its_own and table.is_flat(other))
         if rivals := [
             other for other in others if 2 * _loosely(table, other).is_in(labels.implode()).sum() > len(labels)
@@ -99,19 +100,19 @@ def _refuse_copied_gold(table: Table, found: list[str], gold: Split) -> None:
             )
 
 
-def read_predictions(path: Path, gold: Split) -> Split:
+def read_predictions(path: Path, gold: Split, encoding: str = "") -> Split:
     """A predictions file or a submission, with the gold's targets. It is named `documents` if it has their IDs."""
     is_lone = len(gold.label_names) == 1
     usual = [name for name in LABEL if name not in BAREC_LABEL]  # beside these, BAREC's own columns are the gold
     first = usual if gold.has_barec_labels else []
     choices = [["Prediction", *first, name, *usual] if is_lone else [name] for name in gold.label_names]
     id_names = [*gold.id_names, DOCUMENT_ID]
-    table = read_rows(path, [*id_names, *sum(choices, [])])
+    table = read_rows(path, [*id_names, *sum(choices, [])], encoding)
     found = [_predicted_column(table, list(dict.fromkeys(map(key, names))), is_lone) for names in choices]
     rows = {label_column(number): table.texts(column) for number, column in enumerate(found)}
     if FIRST_TAGS in table.rows and table.rows[FIRST_TAGS].equals(gold.rows["label"]):
         raise BarecError(f"{path} has the gold tags in its first column of tags. Leave only the predicted ones.")
-    _refuse_copied_gold(table, found, gold)
+    _refuse_copied_gold(table, found, gold, encoding)
     if table.find(id_names) or not (text := table.find(TEXT)):
         rows["id"] = table.ids(table.need(id_names))
         gold.check_numbering(table, rows["id"])
@@ -127,13 +128,13 @@ def read_predictions(path: Path, gold: Split) -> Split:
 def judged(task: Task, gold: Split, predictions: Split) -> Judged:
     """Predictions lined up with the gold labels."""
     ids, predicted = predictions.rows["id"], task.targets(predictions)
-    wanted, targets, groups = gold.rows["id"], task.targets(gold), gold.documents
+    wanted, targets, groups = gold.rows["id"], task.targets(gold), ties(gold)
     of_documents = predictions.name == "documents"
-    gold_is_documents = groups is None and wanted.is_in(ids.implode()).any()
+    gold_is_documents = gold.documents is None and wanted.is_in(ids.implode()).any()
     if of_documents and not gold_is_documents:
         check_documents(task)
         documents, targets = document_levels(targets, document_ids(gold))
-        wanted, groups = pl.Series(documents.tolist()), None
+        wanted, groups = pl.Series(documents.tolist()), Ties()
     missing, extra = wanted.filter(~wanted.is_in(ids.implode())), ids.filter(~ids.is_in(wanted.implode()))
     if len(missing) or len(extra):
         found = [

@@ -14,6 +14,7 @@ import polars as pl
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from ..data.folds import ties
 from ..errors import BarecError
 from ..measure.bootstrap import Draws, resampled, units_of
 from ..measure.plots import BLUE, STYLE, curves
@@ -27,7 +28,7 @@ def _mean_draws(trials: Iterable[Trial]) -> Draws:
     """The mean score of trials on the same rows. One seed gives them all the same resamples."""
     values, draws = [], []
     for trial in trials:
-        units = units_of(trial.statistic.row_sums(trial.gold, trial.predicted), trial.split.documents)
+        units = units_of(trial.statistic.row_sums(trial.gold, trial.predicted), ties(trial.split))
         values.append(trial.statistic.value(units.sums.sum(axis=0)))
         draws.append(resampled(units.sums, RESAMPLES, 0, trial.statistic.value))
     return Draws(float(np.mean(values)), np.mean(draws, axis=0), units)
@@ -42,7 +43,7 @@ def _estimate(found: Draws) -> tuple[float, float, float]:
 
 def _table(sizes: Iterable[int], points: Sequence[Draws]) -> pl.DataFrame:
     gains = [
-        _estimate(Draws(after.value - before.value, after.draws - before.draws, after.units))
+        _estimate(Draws(after.value - before.value, after.draws - before.draws, after.units, is_difference=True))
         for before, after in pairwise(points)
     ]
     rows = [

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..data.folds import numbered
+from ..data.folds import Ties, numbered
 from ..errors import BarecError
-from ..measure.bootstrap import Unit, compare
+from ..measure.bootstrap import Groups, Unit, compare
 from ..metrics import Statistic
 
 EVIDENCE = 0.8
@@ -73,7 +72,7 @@ def win_rate(
     pred_a: Any,
     pred_b: Any,
     test_rows: int,
-    groups: ArrayLike | None = None,
+    groups: Groups = None,
     resamples: int = RESAMPLES,
     seed: int = 0,
 ) -> WinRate:
@@ -83,7 +82,11 @@ def win_rate(
     if test_rows < 1:
         raise BarecError(f"A test set has at least 1 row, not {test_rows}.")
     paired, n, rows = compare(statistic, y, pred_a, pred_b, groups, resamples, seed), len(y), min(test_rows, len(y))
-    unit = numbered(groups)[1] if groups is not None and paired.unit == "document" else np.arange(n)
+    if paired.reason:
+        raise BarecError(f"There are too few rows for a win rate: {paired.reason}.")
+    known = groups if isinstance(groups, Ties) else Ties(groups)
+    drawn = {"document": known.documents, "text": known.texts}.get(paired.unit)
+    unit = np.arange(n) if drawn is None else numbered(drawn)[1]
     by_unit, units = csr_array((np.ones(n), (unit, np.arange(n)))), int(unit.max()) + 1
     a, b = (by_unit @ csr_array(statistic.row_sums(y, pred)) for pred in (pred_a, pred_b))
     gaps = np.concatenate(

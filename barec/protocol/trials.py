@@ -15,10 +15,12 @@ import numpy as np
 import polars as pl
 
 from ..corpus import Corpus
-from ..data.folds import fold_hash, pooled_folds, pooled_groups
+from ..data.copies import learnable
+from ..data.folds import pooled_groups, ties
 from ..data.splits import Split
 from ..errors import BarecError, check_choice, examples
 from ..measure.bootstrap import Interval, interval
+from ..members.folded import Folds, fit_alone
 from ..members.planning import check_unlearned, training_rows
 from ..members.spec import Spec, check_finite
 from ..metrics import Ints, Statistic
@@ -36,8 +38,10 @@ System = str | Path | Recipe | Spec | Sequence[Spec]
 def recipe_of(system: System, task: Task) -> Recipe:
     """Any system as a recipe, once its members are known to suit the task."""
     if isinstance(system, str | Path):
-        system = load_recipe(system)
-    elif not isinstance(system, Recipe):
+        system = load_recipe(system, kind=task.kind)
+    elif isinstance(system, Recipe):
+        system = system.for_kind(task.kind)
+    else:
         members = (system,) if isinstance(system, Spec) else tuple(system)
         system = Recipe("+".join(spec.name for spec in members), task.kind, members=members)
     names = [spec.name for spec in system.members]
@@ -69,7 +73,7 @@ class Trial:
 
     def interval(self) -> Interval:
         """The blend's score."""
-        return interval(self.statistic, self.gold, self.predicted, self.split.documents, RESAMPLES)
+        return interval(self.statistic, self.gold, self.predicted, ties(self.split), RESAMPLES)
 
     def of(self, names: Iterable[str]) -> "Trial":
         """The trial of some of the members."""
@@ -82,13 +86,9 @@ class Trial:
 def scores_after(spec: Spec, task: Task, train: Split, scored: Split) -> pl.DataFrame:
     """The scores of a model that has seen `train` and nothing else. The model is not kept."""
     check_unlearned(spec, scored)
-    tuning = train
-    if spec.tunes:
-        held = pooled_folds(train, task.strata(task.targets(train)), 8) == 0
-        train, tuning = train.take(np.flatnonzero(~held), "train"), train.take(np.flatnonzero(held), "tuning")
     with tempfile.TemporaryDirectory(prefix="barec-") as work:
         (model := Path(work) / "model").mkdir()
-        spec.fit(task, train, tuning, model, Path(work) / "checkpoint.pt", None)
+        fit_alone(spec, task, train, model, Path(work) / "checkpoint.pt")
         scores, _ = spec.load(task, model)(scored)
     check_finite(scores, scored)
     return scores
@@ -107,8 +107,8 @@ class CrossValidation:
         test = next(name for name in ("blind", "test", "validation") if name in corpus.splits)
         self.test_rows = test_rows or len(corpus.splits[test].rows)
         self.strata = self.task.strata(self.task.targets(self.split))
-        self.folds = pooled_folds(self.split, self.strata, n_folds)
-        self.n_folds, self.hash = int(self.folds.max()) + 1, fold_hash(self.split, self.folds)
+        folds = Folds.of(self.task, self.split, n_folds)  # the very folds of `barec run`
+        self.folds, self.n_folds, self.hash = folds.of_row, folds.trained, folds.hash
         self._scores: dict[tuple[str, int, float], pl.DataFrame] = {}
 
     def __repr__(self) -> str:
@@ -122,7 +122,7 @@ class CrossValidation:
         """About `share` of the other folds' rows, in whole documents. A smaller share is part of a larger one."""
         if not 0 < share <= 1:
             raise BarecError(f"A share of the training rows is above 0 and at most 1, unlike {share}.")
-        rows = np.flatnonzero(self.folds != fold)
+        rows = learnable(self.split, self.folds == fold)
         _, first, document = np.unique(self.split.groups[rows], return_index=True, return_inverse=True)
         lots = pl.DataFrame({"stratum": self.strata[rows][first], "lot": np.random.default_rng(0).random(len(first))})
         # Each stratum's first document has the place 0, so no share is so small that it lacks one.
@@ -178,4 +178,4 @@ class CrossValidation:
         """How often B would beat A on the test set."""
         if not np.array_equal(a.split.hashes, b.split.hashes):
             raise BarecError("These two trials scored different rows. Run both on the same folds.")
-        return win_rate(self.statistic, a.gold, a.predicted, b.predicted, self.test_rows, a.split.documents)
+        return win_rate(self.statistic, a.gold, a.predicted, b.predicted, self.test_rows, ties(a.split))
