@@ -88,7 +88,7 @@ class Corpus:
 def kind_of(split: Split, levels: str = "") -> str:
     """The kind of task that a labelled split poses."""
     labels = split.rows["label"]
-    if split.label_name == "tags" and labels.str.contains(r"(^|\s)(O(\s|$)|[BI]-)").any():
+    if split.label_name == "tags" and (split.scheme or labels.str.contains(r"(^|\s)(O(\s|$)|[BI]-)").any()):
         return "spans"
     if levels or split.label_name in [key(name) for name in LEVEL]:
         return "ordinal"

@@ -41,7 +41,7 @@ def _columns(top: Sequence[list[str]]) -> tuple[int, int]:
     first_tag = 1
     while True:
         cells = [fields[first_tag] for fields in top if len(fields) > first_tag + 1]
-        is_chunks = first_tag > 1 and not {"B-NP", "I-NP"}.isdisjoint(cells)
+        is_chunks = first_tag > 1 and not {"B-NP", "I-NP", "S-NP", "U-NP"}.isdisjoint(cells)
         if 2 * len(cells) <= len(top) or (
             2 * sum(bool(TAGS.fullmatch(c)) for c in cells) > len(cells) and not is_chunks
         ):
@@ -95,7 +95,7 @@ def read_conll(lines: Iterable[str], source: str) -> Table | None:
             if tagged and (joined := _joined(tuple(fields[first_tag:]))):
                 tags.append(joined)
             elif tagged or len(fields) > 1:
-                wanted = "a token without spaces and then IOB2 tags (O, B-TYPE, I-TYPE)" if tagged else "one token"
+                wanted = "a token without spaces and then IOB2, IOB1, IOBES or BILOU tags" if tagged else "one token"
                 raise BarecError(f"{source}, line {number} ({' '.join(fields)[:60]!r}): expected {wanted}.")
             tokens.append(fields[token_column])
         elif tokens:

@@ -26,6 +26,8 @@ from .tables import ROW, TABLE_SUFFIXES, Table, key, table_in
 from ..errors import BarecError, examples
 from ..limits import MAX_CELL, MAX_CELLS, within
 from ..progress import say
+from ..spans.schemes import scheme_of
+from ..spans.tags import Scheme
 from ..text import raw
 
 SPLITS = ("train", "validation", "test", "blind")
@@ -87,6 +89,7 @@ class Split(Table):
     name: str
     label_names: tuple[str, ...]  # what the file calls its targets
     id_name: str | None = "id"  # and its IDs; None if its rows had to be numbered
+    scheme: Scheme | None = None  # the whole file's, if its labels are entity tags
 
     @property
     def id_names(self) -> list[str]:
@@ -308,4 +311,5 @@ def read_split(
     extras = [extra for extra in ("source", "domain", "annotator") if extra not in list(map(key, names["label"]))]
     rows |= {extra: table.texts(extra) for extra in extras if table.is_flat(extra)}
     rows |= {f"released-{view}": table.texts(view) for view in RELEASED_VIEWS if table.is_flat(view)}
-    return Split(table.source, pl.DataFrame(rows), name, label_names, id_name)
+    scheme = scheme_of(rows["label"], like.scheme if like else None) if labels else None
+    return Split(table.source, pl.DataFrame(rows), name, label_names, id_name, scheme)

@@ -23,6 +23,7 @@ from ..data.tables import ROW, Table, key, plain_digits
 from ..documents import document_levels
 from ..errors import BarecError, examples
 from ..ordinal import Ordinal
+from ..spans.schemes import predicted_scheme, same_entities
 from ..task import Task
 
 DOCUMENT_ID = "Document ID"
@@ -109,7 +110,7 @@ def read_predictions(path: Path, gold: Split) -> Split:
     table = read_rows(path, [*id_names, *sum(choices, [])])
     found = [_predicted_column(table, list(dict.fromkeys(map(key, names))), is_lone) for names in choices]
     rows = {label_column(number): table.texts(column) for number, column in enumerate(found)}
-    if FIRST_TAGS in table.rows and table.rows[FIRST_TAGS].equals(gold.rows["label"]):
+    if FIRST_TAGS in table.rows and same_entities(table.rows[FIRST_TAGS], gold.rows["label"], gold.scheme):
         raise BarecError(f"{path} has the gold tags in its first column of tags. Leave only the predicted ones.")
     _refuse_copied_gold(table, found, gold)
     if table.find(id_names) or not (text := table.find(TEXT)):
@@ -121,7 +122,8 @@ def read_predictions(path: Path, gold: Split) -> Split:
         table.refuse(table.texts(text) != gold.rows["text"], text, f"{gold.source} has another sentence in this place")
         rows |= {"id": gold.rows["id"], "text": gold.rows["text"]}
     name = "documents" if table.find([DOCUMENT_ID]) and not table.find(gold.id_names) else "predictions"
-    return Split(table.source, pl.DataFrame({ROW: table.rows[ROW], **rows}), name, gold.label_names)
+    scheme = predicted_scheme(rows["label"], gold.scheme)
+    return Split(table.source, pl.DataFrame({ROW: table.rows[ROW], **rows}), name, gold.label_names, scheme=scheme)
 
 
 def judged(task: Task, gold: Split, predictions: Split) -> Judged:

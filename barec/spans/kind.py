@@ -24,35 +24,47 @@ from ..progress import say
 from .display import by_type, highlighted, shown
 from .found import FIELDS, folds_as_one, gathered, placed, read_found, spread, token_counts
 from .metrics import span_lines, span_scores, span_statistics
-from .tags import TAGS, TYPE, WOJOOD_TYPES, Sentences, spans_of
+from .schemes import are_tags
+from .tags import IOB2, TYPE, WOJOOD_TYPES, Scheme, Sentences, spans_of
 from .vote import SpanPool, Vote, by_sentence, listed, nested_spans
 from ..task import Task, Unit
 
 # %% ../../nbs/lib/spans/06_kind.ipynb #27a8f7c0
+def _scheme(table: Table) -> Scheme:
+    return (table.scheme if isinstance(table, Split) else None) or IOB2
+
+
 def read_tags(table: Table, column: str) -> tuple[Sentences, str]:
-    """Each row's spans, and what to tell the user if any tags are stray."""
-    cells = table.texts(column).str.strip_chars()
-    wanted = "expected a tag for each token (O, B-TYPE or I-TYPE), with a space between them"
-    table.refuse(~cells.str.contains(f"^{TAGS.pattern}(?: {TAGS.pattern})*$"), column, wanted)
+    """Each row's spans, and what to tell the user if the tags are not IOB2 or any are stray."""
+    cells, scheme = table.texts(column).str.strip_chars(), _scheme(table)
+    wanted = "expected a tag for each token (IOB2, IOB1, IOBES or BILOU), with a space between them"
+    table.refuse(~are_tags(cells), column, wanted)
+    mixed = f"the file is read as {scheme.name}, but this sentence has a tag of another scheme"
+    table.refuse(cells.str.contains(f"(?:^|[ |])[^O{scheme.prefixes}]"), column, mixed)
     if "text" in table.rows:  # a table of predictions need not repeat it
         differs = token_counts(table) != cells.str.count_matches(" ", literal=True) + 1
         table.refuse(differs & (table.rows["text"] != ""), "text", "the numbers of tokens and of tags differ")
     sentences, strays = np.empty(len(cells), object), np.zeros(len(cells), np.int64)
     for row, cell in enumerate(cells):
-        spans, strays[row] = spans_of(cell.split(" "))
+        spans, strays[row] = spans_of(cell.split(" "), scheme)
         sentences[row] = tuple(spans)
-    if not strays.any():
-        return sentences, ""
-    return sentences, (
-        f"Malformed tags: {strays.sum():,}, in the sentences that start on line "
-        f"{examples(table.rows[ROW].filter(strays > 0))}. "
-        "An I- tag that continues no entity of its type is read as O, as in strict IOB2."
-    )
+    remarks = [] if scheme == IOB2 else [f"The tags are read as {scheme.name}."]
+    if strays.any():
+        fault = (
+            "A tag that is in no complete entity" if scheme.last else "An I- tag that continues no entity of its type"
+        )
+        remarks.append(
+            f"Malformed tags: {strays.sum():,}, in the sentences that start on line "
+            f"{examples(table.rows[ROW].filter(strays > 0))}. {fault} is read as O, as in strict {scheme.name}."
+        )
+    return sentences, " ".join(remarks)
 
 
 def _types_of(table: Table) -> set[str]:
     if "label" not in table.rows:
         return set()
+    if _scheme(table) != IOB2:  # only in IOB2 is every entity a B- tag, and every B- tag an entity
+        return {name for spans in read_tags(table, "label")[0] for _, _, name in spans}
     opening = table.texts("label").str.extract_all(f"(?:^|[ |])B-{TYPE}").explode().drop_nulls().unique()
     return {tag.partition("-")[2] for tag in opening}
 
@@ -85,7 +97,7 @@ class Spans(Task):
         deciding = labelled[:1] if labelled[0].name == "train" else labelled
         if not (found := set().union(*map(_types_of, deciding))):
             read_tags(labelled[0], "label")  # labels that are not tags at all have a better message
-            raise BarecError(f"{labelled[0].source} has no entities. Tags must be IOB2: each entity opens with B-.")
+            raise BarecError(f"{labelled[0].source} has no entities.")
         if odd := [name for name in sorted(found) if "," in name]:
             raise BarecError(f"{labelled[0].source} has a comma in a type: {examples(odd)}. Put spaces between tags.")
         return cls(tuple(sorted(found)))
