@@ -11,7 +11,7 @@ run: .venv/core  ## The main job on the bundled sample
 test: .venv/all  ## Check that the export is current, then run every notebook
 	$(BIN)/python scripts/test.py $(FLAGS)
 
-test-slow: .venv/all  ## Kills, full disks, Python 3.13 and a one-node Slurm (as root, with slurm-wlm and munge installed)
+test-slow: .venv/all  ## Kills, full disks, the oldest dependencies, Python 3.13 and a one-node Slurm (as root, with slurm-wlm and munge installed)
 	cluster/with_slurm.sh $(BIN)/python scripts/test.py slow --flagged
 
 lint: .venv/all
