@@ -109,7 +109,9 @@ def _fault(data: bytes, encoding: str) -> str:
 def _detected(data: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
-    if (match := from_bytes(data, cp_isolation=ENCODINGS).best()) is None:
+    # The matches come best first, but a few Arabic labels beside English text rank UTF-8 below Windows-1252.
+    match = min(from_bytes(data, cp_isolation=ENCODINGS), key=lambda each: each.encoding != "utf_8", default=None)
+    if match is None:
         where = f" It stops being UTF-8 at {fault}." if (fault := _fault(data, "utf_8")) else ""
         raise BarecError(f"The encoding of {source} is not clear.{where} Mend the file, or pass its --encoding.")
     if not match.encoding.startswith("utf"):

@@ -26,9 +26,9 @@ from .tables import ROW, TABLE_SUFFIXES, Table, key, table_in
 from ..errors import BarecError, examples
 from ..limits import MAX_CELL, MAX_CELLS, within
 from ..progress import say
-from ..text import raw, skeleton
 from ..spans.schemes import scheme_of
 from ..spans.tags import Scheme
+from ..text import raw, skeleton
 
 SPLITS = ("train", "validation", "test", "blind")
 RELEASED_VIEWS = ("word", "lex", "d3tok", "d3lex")
@@ -135,12 +135,12 @@ class Split(Table):
     def among(self, hashes: NDArray[np.uint64]) -> NDArray[np.bool_]:
         """Which rows have one of these identities.
 
-        IDs that only count the rows say little: copies that are set aside do no harm, and a common text can fall on
+        IDs that only count the rows say little: empty texts and copies that are set aside do no harm, and a common text can fall on
         the same line of two files by chance. A pasted block brings its neighbours.
         """
         found = np.isin(self.hashes, hashes)
         if found.any() and (self.rows["id"] == counted(self)).all():
-            found &= self.is_unseen
+            found &= self.is_unseen & ~self.is_empty
         by_chance = not self.id_name and not (found[1:] & found[:-1]).any() and found.mean() <= 0.1
         return found & (not by_chance)
 
