@@ -18,6 +18,7 @@ lint: .venv/all
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 lab: .venv/all
 	$(BIN)/jupyter lab nbs/index.ipynb
@@ -43,5 +44,5 @@ testdata:
 
 .venv/all: .venv/core
 	$(BIN)/pip install -q torch==2.13.0
-	$(BIN)/pip install -q -e ".[train,morph,cluster,dev]"
+	$(BIN)/pip install -q -e ".[train,morph,cluster,dev]" -e dev
 	touch $@

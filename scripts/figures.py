@@ -14,11 +14,11 @@ from typing import Any
 import nbformat
 import papermill
 
-from barec.errors import BarecError, check_choice
-from barec.files import atomic
+from barec.core.console import say
+from barec.core.errors import BarecError, check_choice
+from barec.core.files import atomic
 from barec.pipeline.recipe import load_recipe
-from barec.progress import say
-from barec.testing.checks import testdata
+from barec_dev.testing.checks import testdata
 
 ROOT = Path(__file__).resolve().parent.parent
 FLEET = Path("outputs/barec-mini/members")

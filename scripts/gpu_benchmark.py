@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from barec.benchmarks.training import mean_tokens, ours, published, random_bert
-from barec.testing.checks import scratch
-from barec.training.settings import Training
+from barec.models.neural.settings import Training
+from barec_dev.benchmarks.training import mean_tokens, ours, published, random_bert
+from barec_dev.testing.checks import scratch
 
 
 def read(split):

@@ -8,13 +8,13 @@ from unittest.mock import patch
 import numpy as np
 import torch
 
-from barec.errors import BarecError
-from barec.testing.checks import refuses, scratch
-from barec.testing.models import tiny_model, toy_task
-from barec.training.finetune import FineTuned
-from barec.training.losses import OrdinalObjective
-from barec.training.network import PACKABLE
-from barec.training.settings import Training
+from barec.core.errors import BarecError
+from barec.models.neural.finetune import FineTuned
+from barec.models.neural.losses import OrdinalObjective
+from barec.models.neural.network import PACKABLE
+from barec.models.neural.settings import Training
+from barec_dev.testing.checks import refuses, scratch
+from barec_dev.testing.models import tiny_model, toy_task
 
 (texts, levels), (new_texts, new_levels) = toy_task(500, seed=0), toy_task(64, seed=1)
 
@@ -41,11 +41,11 @@ for family, loss, changes in cases:
     # Without dropout and bf16, the GPU must follow the CPU.
     exact = Training(epochs=2, lr=3e-4, dropout=False, **changes)
     with (
-        patch("barec.training.loop.has_bf16", lambda _: False),
-        patch("barec.training.finetune.has_bf16", lambda _: False),
+        patch("barec.models.neural.loop.has_bf16", lambda _: False),
+        patch("barec.models.neural.finetune.has_bf16", lambda _: False),
     ):
         on_gpu = scores(family, loss, exact)
-        with patch("barec.training.finetune.best_device", lambda: torch.device("cpu")):
+        with patch("barec.models.neural.finetune.best_device", lambda: torch.device("cpu")):
             gap = np.abs(on_gpu - scores(family, loss, exact)).max()
     learned = np.corrcoef(scores(family, loss, Training(epochs=5, lr=5e-3, **changes)), new_levels)[0, 1]
     print(

@@ -1,0 +1,102 @@
+"""The same fine-tune done twice: by the published recipe, and by our loop. It needs only torch, transformers,
+accelerate and numpy, so it runs on a bare GPU node."""
+
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from numpy.typing import NDArray
+
+from barec.models.neural.finetune import FineTuned
+from barec.models.neural.losses import OrdinalObjective
+from barec.models.neural.packing import Ints
+from barec.models.neural.pretrained import best_device, load_tokenizer, opening, tokenise
+from barec.models.neural.settings import Training
+
+
+# Both sides are timed from texts to results, tokenising included and loading the model left out.
+@dataclass(frozen=True)
+class Lap:
+    """Sentences a second, and the scores that came out."""
+
+    training: float
+    scoring: float
+    scores: NDArray[np.float32]
+
+
+def _lap(fit: Callable[[], Any], n_trained: int, score: Callable[[], NDArray[np.float32]]) -> Lap:
+    start = time.perf_counter()
+    fit()  # both sides end by reading the loss, which waits for the GPU
+    middle = time.perf_counter()
+    scores = score()
+    return Lap(n_trained / (middle - start), len(scores) / (time.perf_counter() - middle), scores)
+
+
+def ours(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequence[str], settings: Training) -> Lap:
+    """A regression fine-tune by our loop."""
+    objective = OrdinalObjective("reg", np.bincount(levels)[1:].tolist())
+    model = FineTuned.start(source, objective, settings)
+    return _lap(
+        lambda: model.fit(texts, levels, objective),
+        len(texts) * settings.epochs,
+        lambda: objective.read(model.outputs(new_texts)[0])[0].numpy(),
+    )
+
+
+def published(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequence[str], settings: Training) -> Lap:
+    """The same by `Trainer`: random batches padded to their longest row, scoring in file order, bf16 on a GPU."""
+    transformers.set_seed(settings.seed)
+    tokenizer = load_tokenizer(source)
+    with opening(source):
+        model = transformers.AutoModelForSequenceClassification.from_pretrained(source, num_labels=1)
+
+    def rows(texts: Sequence[str], labels: Ints) -> list[dict[str, Any]]:
+        ids = tokenizer(list(texts), truncation=True, max_length=settings.max_length)["input_ids"]
+        return [{"input_ids": row, "labels": float(label)} for row, label in zip(ids, labels, strict=True)]
+
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = transformers.TrainingArguments(
+            folder,
+            num_train_epochs=settings.epochs,
+            learning_rate=settings.lr,
+            per_device_train_batch_size=settings.batch_size,
+            per_device_eval_batch_size=settings.batch_size,
+            bf16=best_device().type == "cuda",
+            dataloader_pin_memory=best_device().type == "cuda",
+            seed=settings.seed,
+            save_strategy="no",
+            disable_tqdm=True,
+        )
+        trainer = transformers.Trainer(model, arguments, transformers.DataCollatorWithPadding(tokenizer))
+        trainer.remove_callback(transformers.PrinterCallback)
+
+        def fit() -> None:
+            trainer.train_dataset = rows(texts, levels)
+            trainer.train()
+
+        unlabelled = np.zeros(len(new_texts), np.int64)
+        return _lap(fit, len(texts) * settings.epochs, lambda: trainer.predict(rows(new_texts, unlabelled))[0].ravel())
+
+
+# Speed does not depend on what the weights are. For an Arabic BERT-base we use random ones, with a WordPiece
+# vocabulary learned from the corpus and padded to AraBERT's 64,000 rows. Its size is chosen so that sentences have as
+# many tokens as they do under a real tokenizer.
+def random_bert(folder: Path, texts: Sequence[str], pieces: int = 4000, **sizes: int) -> str:
+    """Write a BERT-base, or a BERT of other `sizes`, and return its name as a backbone."""
+    blank = transformers.BertTokenizer(do_lower_case=False)
+    blank.train_new_from_iterator(texts, pieces, show_progress=False).save_pretrained(folder)
+    torch.manual_seed(0)
+    with opening(str(folder)):
+        transformers.BertModel(transformers.BertConfig(vocab_size=64_000, **sizes)).save_pretrained(folder)
+    return str(folder)
+
+
+def mean_tokens(source: str, texts: Sequence[str]) -> float:
+    """A sentence's mean length for this backbone."""
+    return float(np.mean([len(ids) for ids in tokenise(load_tokenizer(source), texts, Training.max_length)[0]]))
