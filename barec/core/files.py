@@ -3,7 +3,7 @@
 # %% auto #0
 __all__ = ['ASSETS', 'no_room', 'writing', 'remove', 'replace', 'atomic', 'link_folder', 'check_spared', 'write_json',
            'read_json', 'locked', 'digest', 'content_hash', 'project_root', 'cache_root', 'checksums', 'check_files',
-           'is_whole', 'restoring', 'loading']
+           'restoring', 'loading']
 
 # %% ../../nbs/lib/core/03_files.ipynb #5c6a7a40
 import errno
@@ -12,7 +12,6 @@ import json
 import os
 import re
 import shutil
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -190,21 +189,6 @@ def check_files(folder: Path, recorded: Mapping[str, str]) -> None:
             raise Damaged(f"{file} is missing.")
         if digest(file).hex() != checksum:
             raise Damaged(f"{file} is damaged: it was cut short or changed after it was written.")
-
-# %% ../../nbs/lib/core/03_files.ipynb #6ee60525
-def is_whole(file: Path) -> bool:
-    """Whether a file has all the length that its format calls for. One of an unknown format is taken to."""
-    try:
-        if file.suffix == ".json":
-            json.loads(file.read_bytes())
-        elif file.suffix == ".safetensors":
-            with file.open("rb") as content:
-                length, size = int.from_bytes(content.read(8), "little"), file.stat().st_size
-                tensors = json.loads(content.read(min(length, size))).values()
-            return bool(size == 8 + length + max((each.get("data_offsets", [0])[-1] for each in tensors), default=0))
-    except ValueError:
-        return False
-    return file.suffix not in (".npz", ".pt") or zipfile.is_zipfile(file)
 
 # %% ../../nbs/lib/core/03_files.ipynb #8bfeaa54
 @contextmanager

@@ -7,7 +7,7 @@ __all__ = ['MAX_BYTES', 'MAX_TEXT_BYTES', 'MAX_ROWS', 'MAX_CELLS', 'MAX_EMPTY_CE
 # %% ../../nbs/lib/core/02_limits.ipynb #e52c51cb
 from .errors import BarecError
 
-MAX_BYTES = 2**31  # of a table, as saved and as unpacked
+MAX_BYTES = 2**31  # of a table, as saved and as unpacked (for parquet, its texts)
 MAX_TEXT_BYTES = 2**29  # of running text or a Word document, likewise
 MAX_ROWS = 10_000_000  # of a table, or sentences in a text
 MAX_CELLS = 200_000_000  # rows times columns

@@ -42,14 +42,11 @@ class Pair(NamedTuple):
 
 def unmarked(text: str) -> Pair | None:
     """The pair that a text marks, unless a mark is missing, repeated or out of order, or an entity is blank."""
-    marks = list(MARK.finditer(text))
-    if len(marks) != 4:
-        return None
-    places, removed = {}, 0
+    marks, places, removed = list(MARK.finditer(text)), {}, 0
     for mark in marks:
         places[mark[0]] = mark.start() - removed
         removed += len(mark[0])
-    if len(places) != 4:
+    if not len(marks) == len(places) == 4:
         return None
     pair = Pair(MARK.sub("", text), (places["<e1>"], places["</e1>"]), (places["<e2>"], places["</e2>"]))
     return pair if all(pair.text[start:end].strip() for start, end in pair[1:]) else None

@@ -16,7 +16,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ..core.errors import BarecError, Damaged, examples
-from ..core.files import atomic, check_files, is_whole, read_json, write_json
+from ..core.files import atomic, check_files, read_json, write_json
 from ..core.settings import build
 from ..data.splits import Split, split_files
 from ..tasks.task import Task
@@ -70,12 +70,6 @@ class Manifest:
         return np.isin(split.hashes_with(about.get("metadata", ())), unpack_rows(about.get("rows", "")))
 
 # %% ../../nbs/lib/members/01_store.ipynb #8b3d4cf9
-_NEEDED = {  # by a model that was stored without checksums
-    "classical": ("settings.json", "arrays.npz"),
-    "encoder": ("counts.json", "head.safetensors", "*model*.safetensors", "tokenizer_config.json"),
-}
-
-
 @dataclass(frozen=True)
 class Member:
     """A folder of scores. Outside scores have no manifest."""
@@ -103,17 +97,8 @@ class Member:
 
     def check_model(self) -> None:
         """Refuse a model whose files are not as its training left them."""
-        if not (self.manifest and self.has_model):
-            return
-        model = self.folder / "model"
-        if "sha256" in self.manifest.training:
-            return check_files(model, self.manifest.training["sha256"])
-        for name in _NEEDED.get(self.manifest.settings.get("kind", ""), ()):
-            if not any(model.rglob(name)):
-                raise Damaged(f"{model / name} is missing.")
-        for file in sorted(model.rglob("*")):
-            if not is_whole(file):
-                raise Damaged(f"{file} is damaged: it was cut short.")
+        if self.manifest and self.has_model:
+            check_files(self.folder / "model", self.manifest.training.get("sha256", {}))
 
     def has(self, split: str) -> bool:
         """Whether there are scores for this split."""

@@ -6,6 +6,7 @@ __all__ = ['check_model', 'open_model', 'add_scores', 'free_place', 'shelve', 'f
 # %% ../../nbs/lib/members/11_updating.ipynb #45e72793
 import shutil
 import time
+import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,7 @@ from pathlib import Path
 from ..core import files
 from ..core.console import say
 from ..core.errors import BarecError, Damaged
-from ..core.files import checksums, is_whole, loading
+from ..core.files import checksums, loading
 from .folds import fit_folds
 from .kinds import load_scorer
 from .planning import changes_in, folds_of, intended_manifest, plan_member, training_rows, unscored
@@ -101,7 +102,7 @@ def _train(spec: Spec, corpus: Corpus, work: Path, old: Path, watch: Watch | Non
             files.link_folder(old / "model", draft / "model")
         intended.save(work)
     for checkpoint in work.glob("*.pt"):
-        if not is_whole(checkpoint):
+        if not zipfile.is_zipfile(checkpoint):  # a zip ends with its directory, so a cut one is none
             say(f"{checkpoint} is damaged, so its training starts again.")
             checkpoint.unlink()
     if not _is_trained(draft, intended):
