@@ -88,7 +88,7 @@ def word(texts: Iterable[str]) -> list[str]:
 
 # %% ../nbs/lib/02_text.ipynb #cfc6b0c0
 _MARKS = r"[\p{Mn}&&[\p{Inherited}\p{Arabic}\p{Hebrew}]]"  # once letters are decomposed, hamzas are among them
-_PUNCTUATION = r"[\p{P}\p{Sm}\p{Sk}\p{Sc}\s]"
+_PUNCTUATION = r"[\p{P}\p{Sm}\p{Sk}\p{Sc}\sʼء\u06dd\u06de\u06e5\u06e6]"  # and a lone hamza, and Quranic signs
 _INTERCHANGED = {variant: letter for variant, letter in _STANDARD.items() if letter.isalpha()}
 _INTERCHANGED |= dict(zip("ةۃىیßς٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", [*"ههيي", "ss", "σ", *"0123456789" * 2], strict=True))
 
@@ -98,4 +98,5 @@ def skeleton(text: pl.Expr) -> pl.Expr:
     visible = _visible(text)
     letters = visible.str.normalize("NFKD").str.replace_all(f"{_MARKS}|{_PUNCTUATION}", "")
     letters = letters.str.to_lowercase().str.replace_many(_INTERCHANGED)
+    letters = letters.str.replace_all(r"\B[وي]*و", "و")  # what is left of a hamza's seat, in مسؤول, مسئول and رءوس
     return pl.when(letters == "").then(visible.str.replace_all(r"\s", "")).otherwise(letters)

@@ -98,25 +98,22 @@ def _fault(data: bytes, encoding: str) -> str:
 def _detected(data: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
-    # The matches come best first, but a few Arabic labels beside English text rank UTF-8 below Windows-1252.
-    match = min(from_bytes(data, cp_isolation=ENCODINGS), key=lambda each: each.encoding != "utf_8", default=None)
-    if match is None:
+    if (match := from_bytes(data, cp_isolation=ENCODINGS).best()) is None:
         where = f" It stops being UTF-8 at {fault}." if (fault := _fault(data, "utf_8")) else ""
-        raise BarecError(f"The encoding of {source} is not clear.{where} Mend the file, or pass its --encoding.")
+        remedy = "Mend the file, or name its encoding: Arabic Windows saves in --encoding cp1256."
+        raise BarecError(f"The encoding of {source} is not clear.{where} {remedy}")
     if not match.encoding.startswith("utf"):
         say(f"{source} is not UTF-8, and is read as {match.encoding}. If that is wrong, pass its --encoding.")
     return match.encoding
 
 
 def as_utf8(data: bytes, source: str, encoding: str = "") -> bytes:
-    """Text as UTF-8 without a byte order mark. A named `encoding` is for the files that are not in UTF-8 already."""
-    if not encoding:
-        encoding = _detected(data, source)
-    elif b"\0" not in data and not _fault(data, "utf_8"):  # UTF-16 can be valid UTF-8 too, but has zero bytes
-        encoding = "utf_8"
-    elif fault := _fault(data, encoding):
+    """Text as UTF-8 without a byte order mark. `encoding` is for text that is not in UTF-8 already."""
+    if b"\0" not in data and not _fault(data, "utf_8"):  # UTF-16 can be valid UTF-8 too, but has zero bytes
+        return data.removeprefix(BOM_UTF8)
+    if fault := _fault(data, encoding := encoding or _detected(data, source)):
         raise BarecError(f"{source} stops being {encoding} at {fault}. Mend the file, or pass another --encoding.")
-    return (data if encoding == "utf_8" else data.decode(encoding).encode()).removeprefix(BOM_UTF8)
+    return data.decode(encoding).encode().removeprefix(BOM_UTF8)
 
 # %% ../../nbs/lib/data/01_contents.ipynb #e9af3b29
 _MARKUP = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*(<(!doctype html|html|table|\?xml)[\s>]|%PDF-|\{\\rtf)")

@@ -46,9 +46,7 @@ def check_enough(split: "Split") -> None:
 # %% ../../nbs/lib/data/09_folds.ipynb #fc66a929
 def learnable(split: "Split", is_held: NDArray[np.bool_]) -> NDArray[np.int64]:
     """The rows that a model may learn from, if it is to be scored on those that are held out."""
-    texts, may = split.text_hashes, ~is_held
-    if np.isin(texts[is_held], texts[may]).mean() > MOST_COPIES:
-        may &= ~np.isin(texts, texts[is_held])
+    may = ~np.isin(split.text_hashes, split.text_hashes[is_held])
     if not may.any():
         raise BarecError(f"The documents of {split.source} all have the same texts, so none can be held out.")
     return np.flatnonzero(may)

@@ -223,8 +223,10 @@ def check_legible(texts: pl.Series, source: str) -> None:
         ),
         (
             # The UTF-8 of two Arabic letters, a curly quote or an accent, as characters of a Windows code page.
-            "(?:[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹ºھ؛]|[ظÙ][‚ƒ„†‡ˆ‰Šپ…ٹ]){2}|â€|[a-z][أÃ][©¨¼¤¶±³¡º§ª]",
-            "garbled: it is UTF-8 that has a broken character, or that was once opened in another encoding",
+            "(?:[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹ºھ؛]|[ظÙ][‚ƒ„†‡ˆ‰Šپ…ٹ]){2}|â€|ðŸ|Ã[¡-¿]|[a-z]أ[¡-¿]"
+            # And an accented Latin letter, as a character of Windows-1256.
+            "|[a-z][\\u0621-\\u0652][a-z]",
+            "garbled: the file has a broken character, needs --encoding, or was once opened in another encoding",
         ),
     ):
         if len(found := texts.filter(texts.str.contains(pattern))):
@@ -309,5 +311,5 @@ def read_split(
     extras = [extra for extra in ("source", "domain", "annotator") if extra not in list(map(key, names["label"]))]
     rows |= {extra: table.texts(extra) for extra in extras if table.is_flat(extra)}
     rows |= {f"released-{view}": table.texts(view) for view in RELEASED_VIEWS if table.is_flat(view)}
-    scheme = scheme_of(rows["label"], like.scheme if like else None) if labels else None
+    scheme = scheme_of(rows["label"].filter(rows["label"] != ""), like.scheme if like else None) if labels else None
     return Split(table.source, pl.DataFrame(rows), name, label_names, id_name, scheme)

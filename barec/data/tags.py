@@ -137,7 +137,7 @@ FEW = 2  # entities, which may be mistakes and so cannot overrule another file
 
 def scheme_of(cells: pl.Series, like: Scheme | None = None) -> Scheme | None:
     """The scheme of a whole file's labels, or None if they are not all tags."""
-    if not (are_tags(cells.head(1)).all() and are_tags(cells).all()):
+    if not (are_tags(cells.head(1)).any() and are_tags(cells).all()):
         return None
     every, fresh = _prefixes(cells)
     marked = max(IOBES, BILOU, key=lambda scheme: every[scheme.last] + every[scheme.single])

@@ -96,14 +96,14 @@ class Draws:
     value: float
     draws: Floats
     units: Units
-    is_difference: bool = False  # which may truly be the same on every resample, as between equal systems
+    is_difference: bool = False  # which may truly be zero on every resample, as between equal systems
 
     @property
     def reason(self) -> str:
         """Why the draws give no interval; "" if they give one."""
         if (n := self.units.n_texts) < FEWEST_TEXTS:
             return f"an interval needs {FEWEST_TEXTS} distinct rows, and this score rests on {n}"
-        if not (self.is_difference or np.ptp(self.draws)):
+        if not np.ptp(self.draws) and (self.draws.any() or not self.is_difference):
             return "every resample scores the same, which shows nothing of how other rows would"
         return ""
 
@@ -122,7 +122,7 @@ class Draws:
         """The two-sided p-value against a true value of zero. A draw of zero counts for both sides."""
         from scipy.special import ndtri, stdtr
 
-        if self.units.n_texts < FEWEST_TEXTS:
+        if self.reason:
             return np.nan
         n = self.units.effective
         tail = (1 + min((self.draws <= 0).sum(), (self.draws >= 0).sum())) / (1 + len(self.draws))
@@ -218,7 +218,7 @@ class Comparison:
     def verdict(self) -> str:
         """What the comparison shows, in plain words."""
         if self.reason:
-            return f"There are too few rows to tell A and B apart: {self.reason}."
+            return f"There are too few rows to measure the noise: {self.reason}."
         if self.low == self.high == self.delta == 0:
             return "There is no difference: A and B score the same on every resample."
         winner, loser = "BA" if self.delta > 0 else "AB"
