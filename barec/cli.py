@@ -289,13 +289,11 @@ def grade(
     encoding: Encoding = "",
 ) -> None:
     """Grade each sentence of Arabic text on BAREC's 19 levels, or label text with a saved system."""
-    from barec.grading.grader import load_grader
-    from barec.grading.reading import of_arguments
+    from barec.grading.grades import written_grades
 
-    grader = load_grader(system, view)
-    columns = _columns(text, None, group, id_, segment, encoding).over(grader.columns)
-    grades = grader.grades(of_arguments(inputs, columns, grader.unit, grader.arabic_only), target or None)
-    sys.stdout.buffer.writelines(piece.encode() for piece in grader.written(grades, form, documents))
+    named = {"text": text, "segment": segment, "group": group, "id": id_, "encoding": encoding}
+    pieces = written_grades(inputs, form, documents, system, target, view, **named)
+    sys.stdout.buffer.writelines(piece.encode() for piece in pieces)
     sys.stdout.flush()
 
 # %% ../nbs/lib/06_cli.ipynb #d853b8e5
