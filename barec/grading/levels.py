@@ -9,10 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import polars as pl
 
+from ..blending import Ensemble, Pool
 from ..core.errors import BarecError
 from ..core.files import ASSETS
 from ..data.tables import ROW, Table
@@ -71,15 +73,16 @@ class LevelPresenter(Presenter):
         self.shades = {label: _shade(rank / (len(self.labels) - 1)) for rank, label in enumerate(self.labels)}
 
     def describer(self, system: System, folder: Path) -> Describe:
-        if system.ensemble.depends_on_other_rows:
+        ensemble = cast(Ensemble, system.ensemble)
+        if ensemble.depends_on_other_rows:
             raise BarecError(
-                f"The decoder of {folder}, {system.ensemble.decoder}, makes a level depend on the other sentences. "
+                f"The decoder of {folder}, {ensemble.decoder}, makes a level depend on the other sentences. "
                 "To grade with these members, blend them again with the default decoder."
             )
 
         def predict(table: Table) -> tuple[Ints, Floats]:
-            pool = system.pool(table)
-            return system.ensemble.predict(pool), system.ensemble.probabilities(pool)
+            pool = cast(Pool, system.pool(table))
+            return ensemble.predict(pool), ensemble.probabilities(pool)
 
         lexicon = _lexicon(folder) or (_lexicon(SHIPPED) if self.scale == BAREC else None)
         return partial(self._describe, predict, lexicon)
