@@ -16,7 +16,8 @@ from ..core.errors import BarecError, require
 from ..core.settings import typed
 from ..data.splits import Split
 from ..data.tables import ROW, Table
-from .spec import Scorer, Spec, Watch, short_name
+from .spec import Scorer, Spec, Watch
+from ..models.neural.settings import short_name
 from ..tasks.task import Task
 
 # %% ../../nbs/lib/members/04_checkpoint.ipynb #2045179a

@@ -20,12 +20,13 @@ from ..core.files import content_hash, read_json, write_json
 from ..core.settings import build
 from ..data.splits import Split
 from ..data.tables import Table
-from .spec import Scorer, Spec, Watch, short_name
+from .spec import Scorer, Spec, Watch
 from ..models.classical.regressors import MODELS
 from ..models.classical.words import Array
 from ..models.features.classifiers import CLASSIFIERS, fit_classifier, probabilities
 from ..models.features.cues import LEXICON
 from ..models.features.groups import FeatureRows, Features, Group, Metadata, design
+from ..models.neural.settings import short_name
 from ..tasks.task import Task
 
 # %% ../../nbs/lib/members/03_classical.ipynb #bc2b7e84

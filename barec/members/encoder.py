@@ -19,9 +19,9 @@ from ..data.splits import Split
 from ..data.tables import Table
 from ..data.views import View
 from .checkpoint import CHECKPOINTS, Checkpoint
-from .spec import Scorer, Spec, Watch, short_name
+from .spec import Scorer, Spec, Watch
 from ..models.features.hybrid import N_FEATURES, Hybrid
-from ..models.neural.settings import BACKBONES, Training, backbone_settings
+from ..models.neural.settings import BACKBONES, Training, backbone_settings, short_name
 from ..tasks.task import Task
 from ..text import word
 

@@ -21,7 +21,8 @@ from ..data.columns import Columns
 from ..data.contents import read_toml
 from ..members.encoder import Encoder
 from ..members.kinds import for_task, spec_of
-from ..members.spec import Spec, short_name
+from ..members.spec import Spec
+from ..models.neural.settings import short_name
 from ..tasks.corpus import Corpus, load_corpus
 from ..tasks.task import task_kind
 

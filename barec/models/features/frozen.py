@@ -19,8 +19,8 @@ from ...core.cache import cache_folder, cached
 from ...core.console import say
 from ...core.errors import BarecError, require
 from ...core.files import content_hash
-from ...members.spec import short_name
 from ..classical.words import Array
+from ..neural.settings import short_name
 
 # %% ../../../nbs/lib/models/features/02_frozen.ipynb #91f47605
 @dataclass(frozen=True)
