@@ -5,25 +5,24 @@ __all__ = ['Classical', 'Linear']
 
 # %% ../../nbs/lib/members/03_classical.ipynb #358cf626
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from ..core.console import say_once
-from ..core.errors import BarecError, check_choice
-from ..core.files import content_hash, read_json, write_json
-from ..core.settings import build
+from ..core.errors import check_choice
+from ..core.files import content_hash, loading, read_json, write_json
+from ..core.settings import Positive, Seed, build
 from ..data.splits import Split
 from ..data.tables import Table
 from .spec import Scorer, Spec, Watch
-from ..models.classical.regressors import MODELS
+from ..models.classical.regressors import MODELS, arrays_of, load_arrays, part_from, save_arrays
 from ..models.classical.words import Array
-from ..models.features.classifiers import CLASSIFIERS, fit_classifier, probabilities
+from ..models.features.classifiers import Classifier, fit_classifier, probabilities
 from ..models.features.cues import LEXICON
 from ..models.features.groups import FeatureRows, Features, Group, Metadata, design
 from ..models.neural.settings import short_name
@@ -44,10 +43,7 @@ class Classical(Spec):
         super().__post_init__()
         check_choice("classical model", self.model, MODELS)
         # Spell out the model's defaults, so that a change to one of them makes a stored member stale.
-        model = build(MODELS[self.model], self.options)
-        object.__setattr__(
-            self, "options", {each.name: getattr(model, each.name) for each in fields(model) if each.init}
-        )
+        object.__setattr__(self, "options", build(MODELS[self.model], self.options).settings)
 
     @classmethod
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -71,51 +67,40 @@ _FORMAT = 1
 def _save(folder: Path, groups: list[Group], weights: list[Array]) -> None:
     arrays, described = {f"weights{target}": array for target, array in enumerate(weights)}, []
     for place, group in enumerate(groups):
-        own = {name: value for name, value in vars(group).items() if isinstance(value, np.ndarray)}
-        arrays |= {f"{name}{place}": array for name, array in own.items()}
+        own = arrays_of(group)
         values = {name: value for name, value in vars(group).items() if name not in own}
         described.append({"group": type(group).__name__, "values": values, "arrays": list(own)})
-    np.savez(folder / "arrays.npz", allow_pickle=False, **arrays)
+        arrays |= arrays_of(group, f"{{}}{place}")
+    save_arrays(folder / "arrays.npz", arrays)
     write_json(folder / "linear.json", {"format": _FORMAT, "targets": len(weights), "groups": described})
 
 
 def _open(folder: Path) -> tuple[list[Group], list[Array]]:
     kinds: dict[str, Any] = {kind.__name__: kind for kind in Group.__subclasses__()}
-    try:
-        stored = read_json(folder / "linear.json", _FORMAT)
-        with (folder / "arrays.npz").open("rb") as file:
-            arrays = dict(np.load(file))
+    stored, arrays = read_json(folder / "linear.json", _FORMAT), load_arrays(folder / "arrays.npz")
+    with loading(folder):
         groups = [
-            kinds[group["group"]](**group["values"], **{name: arrays[f"{name}{place}"] for name in group["arrays"]})
+            part_from(kinds[group["group"]], arrays, f"{{}}{place}", **group["values"])
             for place, group in enumerate(stored["groups"])
         ]
         return groups, [arrays[f"weights{target}"] for target in range(stored["targets"])]
-    except BarecError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
-        raise BarecError(f"The model in {folder} is damaged or incomplete. Train or copy it again.") from error
 
 # %% ../../nbs/lib/members/03_classical.ipynb #5e2479f6
 @dataclass(frozen=True, kw_only=True)
 class Linear(Spec, Features):
-    """One of `CLASSIFIERS` over the groups that are switched on."""
+    """A linear classifier over the groups that are switched on."""
 
     kind = "linear"
     tasks = ("classes",)
 
-    model: str = "logistic"
-    c: float = 3.0  # the inverse of the penalty
+    model: Classifier = "logistic"
+    c: Positive = 3.0  # the inverse of the penalty
     balanced: bool = True  # every class counts the same in training, as it does in macro-F1
-    seed: int = 42  # of the order in which the solver visits rows
+    seed: Seed = 42  # of the order in which the solver visits rows
 
     def __post_init__(self) -> None:
         Spec.__post_init__(self)
         Features.__post_init__(self)
-        check_choice("linear model", self.model, CLASSIFIERS)
-        if not 0 < self.c < float("inf"):
-            raise BarecError(f"c must be a positive number, not {self.c}.")
-        if not 0 <= self.seed < 2**32:
-            raise BarecError(f"seed must be from 0 to {2**32 - 1}, not {self.seed}.")
 
     @classmethod
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -93,10 +93,10 @@ def keyword_counts(texts: Sequence[str], keywords: Mapping[str, int], n_classes:
             counts[row, keywords[keyword]] += 1
     return counts
 
-# %% ../../../nbs/lib/models/features/01_cues.ipynb #cb6a186b
+# %% ../../../nbs/lib/models/features/01_cues.ipynb #c0ddd425
 LEXICON = ASSETS / "politeness.toml"
 
-# %% ../../../nbs/lib/models/features/01_cues.ipynb #c0ddd425
+
 def read_lexicon() -> dict[str, list[str]]:
     """Each family's terms, normalised. A final * stands for any ending."""
     families = {}

@@ -15,10 +15,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...core.cache import cache_folder, cached
+from ...core.cache import cached
 from ...core.console import say
 from ...core.errors import BarecError, require
-from ...core.files import content_hash
+from ...core.files import cache_root, content_hash
 from ..classical.words import Array
 from ..neural.settings import short_name
 
@@ -150,12 +150,15 @@ def _compute(frozen: Frozen, texts: Sequence[str]) -> Array:
 def _folder(frozen: Frozen) -> Path:
     versions = {package: metadata.version(package) for package in ("torch", "transformers")}
     identity = json.dumps(asdict(frozen) | _precision(frozen) | versions, sort_keys=True)
-    return cache_folder() / f"{short_name(frozen.source)}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+    name = f"{short_name(frozen.source)}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+    return cache_root() / "vectors" / name
 
 
-@lru_cache(maxsize=6)
-def _in_passing(frozen: Frozen, texts: tuple[str, ...]) -> Array:
-    return cached(None, texts, partial(_compute, frozen))
+def _through(folder: Path | None, frozen: Frozen, texts: Sequence[str]) -> Array:
+    return np.array(cached(folder, texts, partial(_compute, frozen), "computing vectors"))
+
+
+_in_passing = lru_cache(maxsize=6)(partial(_through, None))
 
 
 def vectors(frozen: Frozen, texts: Sequence[str], keep: bool) -> tuple[Array, int]:
@@ -163,5 +166,5 @@ def vectors(frozen: Frozen, texts: Sequence[str], keep: bool) -> tuple[Array, in
     require("train", "torch", "transformers")
     if (folder := Path(frozen.source)).is_absolute() and not (folder.is_dir() and frozen.pinned() == frozen):
         raise BarecError(f"The model in {folder} has changed or gone since a member was fitted on it. Train again.")
-    found = cached(_folder(frozen), texts, partial(_compute, frozen)) if keep else _in_passing(frozen, tuple(texts))
+    found = _through(_folder(frozen), frozen, texts) if keep else _in_passing(frozen, tuple(texts))
     return found[:, :-1], int(found[:, -1].sum())

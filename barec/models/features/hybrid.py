@@ -16,7 +16,7 @@ from ...data.folds import document_folds
 from ...data.splits import check_legible
 from ...data.tables import read_table
 from ..classical.lexicon import STATISTICS, Lexicon
-from ..classical.regressors import Standardiser
+from ..classical.regressors import Standardiser, arrays_of, load_arrays, part_from, save_arrays
 from ..classical.words import Array, WordLists, hashes
 from ...text import word
 
@@ -38,9 +38,8 @@ def seven_features(texts: Sequence[str], lemmas: Sequence[str], rate: Rate) -> A
         found = np.array([difficulty[token] for token in row] or [np.nan])
         rated = np.nan_to_num(found, nan=3.0)
         mean_length = sum(lengths) / max(1, len(lengths))
-        rows.append(
-            [len(text), len(lengths), mean_length, rated.mean(), rated.max(), (rated > 4).sum(), np.isnan(found).mean()]
-        )
+        hardness = [rated.mean(), rated.max(), (rated > 4).sum(), np.isnan(found).mean()]
+        rows.append([len(text), len(lengths), mean_length, *hardness])
     return np.array(rows)
 
 # %% ../../../nbs/lib/models/features/05_hybrid.ipynb #1c1e6d64
@@ -93,17 +92,13 @@ class Hybrid:
             lexicon = Samer.read(Path(samer))
             features = seven_features(texts, lemmas, lexicon.rate)
         else:
-            sentences, z, folds = (
-                WordLists.of(texts),
-                Standardiser.fit(levels).standardise(levels),
-                document_folds(groups, levels),
-            )
+            sentences, folds = WordLists.of(texts), document_folds(groups, levels)
+            z = Standardiser.fit(levels).standardise(levels)
             lexicon, features = Learned.fit(sentences, z, groups, folds >= 0), np.empty((len(texts), N_FEATURES))
             for fold in np.unique(folds):
                 held_out = [texts[row] for row in np.flatnonzero(folds == fold).tolist()]
-                features[folds == fold] = seven_features(
-                    held_out, held_out, Learned.fit(sentences, z, groups, folds != fold).rate
-                )
+                of_other_folds = Learned.fit(sentences, z, groups, folds != fold)
+                features[folds == fold] = seven_features(held_out, held_out, of_other_folds.rate)
         scale = Standardiser.fit(features)
         return cls(lexicon, scale), scale.standardise(features)
 
@@ -111,10 +106,10 @@ class Hybrid:
         return self.scale.standardise(seven_features(texts, lemmas, self.lexicon.rate))
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, **vars(self.lexicon), **vars(self.scale))
+        save_arrays(path, arrays_of(self.lexicon) | arrays_of(self.scale))
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path) as stored:
-            kind = Samer if stored["table"].ndim == 1 else Learned
-            return cls(kind(stored["keys"], stored["table"]), Standardiser(stored["mean"], stored["sd"]))
+        arrays = load_arrays(path)
+        lexicon = part_from(Samer, arrays) if arrays["table"].ndim == 1 else part_from(Learned, arrays)
+        return cls(lexicon, part_from(Standardiser, arrays))
