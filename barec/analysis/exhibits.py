@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['COLUMN', 'PAGE', 'BLUE', 'ORANGE', 'BLACK', 'STYLE', 'ESCAPES', 'canvas', 'short', 'forest', 'curves', 'heatmap',
-           'frontier', 'Points', 'PaperTable', 'tabulated', 'escaped', 'booktabs', 'rendered', 'Picture', 'Exhibits']
+           'frontier', 'PaperTable', 'tabulated', 'escaped', 'booktabs', 'rendered', 'Exhibits']
 
 # %% ../../nbs/lib/analysis/05_exhibits.ipynb #f2cdaea6
 import io
@@ -71,7 +71,9 @@ def forest(
             ax.axvline(0, color="0.4", linestyle="--", linewidth=0.6)
         if ends:
             ax.hlines(places, scale * table[ends[0]], scale * table[ends[1]], color=BLUE)
-        ax.plot(scale * table[value], places, "o", color=BLUE)
+        ax.plot(x := scale * table[value].to_numpy(), places, "o", color=BLUE)
+        if ends and (missing := np.isnan(table[ends[0]].to_numpy())).any():
+            ax.plot(x[missing], places[missing], "o", color=BLUE, markerfacecolor="white")
         ax.set(xlabel=title, ylim=(len(table) - 0.4, -0.6))
         ax.set_yticks(places, short(table[label]))
         ax.tick_params(axis="y", length=0)
@@ -116,9 +118,7 @@ def heatmap(
 def frontier(table: pl.DataFrame, on_curve: Sequence[str], named: Sequence[str]) -> Figure:
     """Decoders by accuracy and QWK: a line through those `on_curve`, and a marker for each one `named`."""
     figure, (ax,) = canvas(2.7)
-    place = {
-        name: (100 * accuracy, 100 * qwk) for name, accuracy, qwk in table.select("decoder", "accuracy", "qwk").rows()
-    }
+    place = {row["decoder"]: (100 * row["accuracy"], 100 * row["qwk"]) for row in table.iter_rows(named=True)}
     ax.plot(*np.transpose(sorted(place[name] for name in on_curve)), ".-", color=BLUE, label="trade")
     for name, marker in zip(named, "*osD^vP<>X", strict=False):
         fill = BLUE if name in on_curve else ORANGE if marker in "s^P" else "none"
@@ -128,11 +128,14 @@ def frontier(table: pl.DataFrame, on_curve: Sequence[str], named: Sequence[str])
     return figure
 
 # %% ../../nbs/lib/analysis/05_exhibits.ipynb #2a7430ff
-class Points(Formatter):
+class _Points(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        if value is None:
-            return ""
         return format(100 * value, format_spec[:-1] + "f") if format_spec.endswith("p") else format(value, format_spec)
+
+
+def _cell(form: str, row: Mapping[str, Any]) -> str:
+    needed = [row[name] for _, name, _, _ in _Points().parse(form) if name]
+    return "–" if any(value is None or value != value for value in needed) else _Points().format(form, **row)
 
 
 @dataclass(frozen=True)
@@ -154,7 +157,7 @@ class PaperTable:
 
 def tabulated(frame: pl.DataFrame, columns: Mapping[str, str], caption: str) -> PaperTable:
     """`columns` maps each heading to its format string. A column is numeric if that has a format code."""
-    body = [[Points().format(form, **row) for form in columns.values()] for row in frame.iter_rows(named=True)]
+    body = [[_cell(form, row) for form in columns.values()] for row in frame.iter_rows(named=True)]
     return PaperTable([list(columns), *body], [":" in form for form in columns.values()], caption)
 
 # %% ../../nbs/lib/analysis/05_exhibits.ipynb #d1ceb578
@@ -179,21 +182,17 @@ def escaped(text: str) -> str:
 
 def booktabs(table: PaperTable, label: str) -> str:
     """A LaTeX float. One that is too wide for a column spans the page."""
-    head, *body = (
-        " & ".join(
-            re.sub(r"-(?=\d)", "$-$", escaped(cell)) if right else escaped(cell)
-            for cell, right in zip(row, table.numeric, strict=True)
-        )
-        + r" \\"
-        for row in table.cells
-    )
+
+    def cell(text: str, numeric: bool) -> str:
+        return re.sub(r"-(?=\d)", "$-$", escaped(text)) if numeric else escaped(text)
+
+    head, *body = (" & ".join(map(cell, row, table.numeric)) + r" \\" for row in table.cells)
     characters = sum(max(map(len, column)) + 3 for column in zip(*table.cells, strict=True))
     kind, alignment = "table*" if characters > 52 else "table", "".join("lr"[right] for right in table.numeric)
     lines = [rf"\begin{{{kind}}}[t]", r"\centering\small", rf"\begin{{tabular}}{{{alignment}}}"]
     lines += [r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-    return "\n".join(
-        [*lines, rf"\caption{{{escaped(table.caption)}}}", rf"\label{{tab:{label}}}", rf"\end{{{kind}}}", ""]
-    )
+    lines += [rf"\caption{{{escaped(table.caption)}}}", rf"\label{{tab:{label}}}", rf"\end{{{kind}}}"]
+    return "\n".join(lines) + "\n"
 
 # %% ../../nbs/lib/analysis/05_exhibits.ipynb #522f23f9
 @rc_context(STYLE)
@@ -201,20 +200,6 @@ def rendered(figure: Figure, kind: Literal["pdf", "png"], dpi: int) -> bytes:
     buffer = io.BytesIO()
     figure.savefig(buffer, format=kind, dpi=dpi, metadata={"CreationDate": None} if kind == "pdf" else None)
     return buffer.getvalue()
-
-
-@dataclass(frozen=True)
-class Picture:
-    """A figure as a notebook shows it."""
-
-    name: str
-    png: bytes
-
-    def _repr_png_(self) -> bytes:
-        return self.png
-
-    def __repr__(self) -> str:
-        return f"Figure: {self.name}"
 
 
 @dataclass(frozen=True)
@@ -226,14 +211,16 @@ class Exhibits:
     study: str
     note: str = ""
 
-    def figure(self, name: str, figure: Figure) -> Picture:
+    def figure(self, name: str, figure: Figure) -> Any:
+        from IPython.display import Image
+
         if lines := textwrap.wrap(self.note, int(26 * figure.get_figwidth())):
             figure.set_figheight(figure.get_figheight() + 0.1 * len(lines))
             figure.suptitle("\n".join(lines), fontsize=6, color="0.3", family=STYLE["font.family"], parse_math=False)
         if self.out:
             self._write(f"figures/{self._stem(name)}.pdf", rendered(figure, "pdf", 300))
             self._write(f"figures/{self._stem(name)}.png", rendered(figure, "png", 300))
-        return Picture(name, rendered(figure, "png", 130))
+        return Image(rendered(figure, "png", 130), alt=name)
 
     def table(self, name: str, frame: pl.DataFrame, columns: Mapping[str, str], caption: str) -> PaperTable:
         if self.out:

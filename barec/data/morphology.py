@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from ..core.cache import cached
 from ..core.errors import BarecError, check_choice, require
@@ -79,15 +80,9 @@ def _import_offline() -> None:
     require("morph", "camel_tools")
     if _catalogue_path().is_file() or "camel_tools.data" in sys.modules:
         return
-    before = os.environ.get("CAMELTOOLS_DATA")
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, CAMELTOOLS_DATA=folder):
         Path(folder, "catalogue.json").write_text('{"version": "0", "packages": {}, "components": {}}')
-        os.environ["CAMELTOOLS_DATA"] = folder
-        try:
-            importlib.import_module("camel_tools.data")
-        finally:
-            del os.environ["CAMELTOOLS_DATA"]
-            os.environ.update({} if before is None else {"CAMELTOOLS_DATA": before})
+        importlib.import_module("camel_tools.data")
 
 # %% ../../nbs/lib/data/10_morphology.ipynb #3799c433
 def _analyser(database: Path, backoff: str) -> Any:
@@ -189,8 +184,7 @@ class Morphology:
         """What makes these views, in words that are the same on every machine."""
         if not is_file_name(self.database):
             return f"{self.disambiguator}+{self.database}"
-        path = find_database(self.database).resolve()
-        return f"{self.disambiguator}+sha256:{digest(path).hex()[:16]}"
+        return f"{self.disambiguator}+sha256:{digest(find_database(self.database).resolve()).hex()[:16]}"
 
     def _analyse(self, texts: list[str]) -> list[list[str]]:
         """All the views of each text."""

@@ -71,7 +71,7 @@ def _save(folder: Path, groups: list[Group], weights: list[Array]) -> None:
         values = {name: value for name, value in vars(group).items() if name not in own}
         described.append({"group": type(group).__name__, "values": values, "arrays": list(own)})
         arrays |= arrays_of(group, f"{{}}{place}")
-    save_arrays(folder / "arrays.npz", arrays)
+    save_arrays(folder / "arrays.npz", arrays, compress=False)  # every fold writes one, so speed comes first
     write_json(folder / "linear.json", {"format": _FORMAT, "targets": len(weights), "groups": described})
 
 

@@ -61,9 +61,9 @@ def part_from(kind: type[Part], arrays: Mapping[str, Array], naming: str = "{}",
     return kind(**values, **{name: arrays[naming.format(name)] for name in names})
 
 
-def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+def save_arrays(path: Path, arrays: Mapping[str, Any], compress: bool = True) -> None:
     with atomic(path) as draft:
-        np.savez_compressed(draft, allow_pickle=False, **arrays)
+        (np.savez_compressed if compress else np.savez)(draft, allow_pickle=False, **arrays)
 
 
 def load_arrays(path: Path) -> dict[str, Array]:
@@ -204,9 +204,8 @@ class NetworkModel(Model):
         self.word_scale_ = Standardiser.fit(measures)
         self.outline_scale_ = Standardiser.fit(np.log1p(outline(sentences)))
         words, whole = self._inputs(measures, cues(sentences.vocabulary)[sentences.ids], sentences)
-        self.networks_ = Networks.fit(
-            words, sentences.lengths, whole, z, self.networks, self.width, self.epochs, self.seed
-        )
+        settings = self.networks, self.width, self.epochs, self.seed
+        self.networks_ = Networks.fit(words, sentences.lengths, whole, z, *settings)
 
     def _score(self, sentences: WordLists) -> Array:
         measures = np.hstack([self.lexicon_.describe(sentences.vocabulary), spelling(sentences.vocabulary)])

@@ -70,12 +70,10 @@ def mine_keywords(
     texts: Sequence[str], labels: Array, least: int = 10, share: float = 0.75, common: float = 0.05
 ) -> dict[str, int]:
     """Each keyword's class. Words are what spaces separate, and `labels` are class indices from 0."""
-    rows: Counter[str] = Counter()
     by_class: dict[int, Counter[str]] = {label: Counter() for label in np.unique(labels).tolist()}
     for text, label in zip(texts, labels.tolist(), strict=True):
         by_class[label].update(set(text.split()))
-    for counts in by_class.values():
-        rows.update(counts)
+    rows = sum(by_class.values(), Counter[str]())
     found = {
         word: label
         for label, counts in by_class.items()

@@ -20,7 +20,7 @@ from ...core.settings import Count, Natural
 from ...data.splits import Split
 from ...data.tables import ByRow, Table
 from ...data.views import View
-from ..classical.ngrams import character_ngrams, inverse_frequency, rows_having, tf_idf, word_ngrams
+from ..classical.ngrams import character_ngrams, idf_of, tf_idf, word_ngrams
 from ..classical.words import Array, chunks
 from . import cues
 from .frozen import Frozen, vectors
@@ -59,7 +59,8 @@ class FeatureRows:
 
     @property
     def normalised(self) -> list[str]:
-        return self.derived("normalised", lambda whole: pl.Series(cues.normalise(whole.viewed), dtype=str)).to_list()
+        found = self.derived("normalised", lambda whole: pl.Series(cues.normalise(whole.viewed), dtype=pl.String))
+        return found.to_list()
 
     @property
     def texts(self) -> list[str]:
@@ -88,9 +89,8 @@ class TfIdf(Group):
 
     @classmethod
     def fit(cls, rows: FeatureRows, unit: str) -> Self:
-        having = rows_having(_ngram_counts(unit, piece) for piece in rows.pieces())
-        columns = np.flatnonzero(having).astype(np.int32)
-        return cls(unit, columns, inverse_frequency(having[columns], len(rows)).astype(np.float32))
+        idf, used = idf_of((_ngram_counts(unit, piece) for piece in rows.pieces()), len(rows))
+        return cls(unit, used.astype(np.int32), idf[used].astype(np.float32))
 
     def block(self, rows: FeatureRows) -> Any:
         weighted = tf_idf(_ngram_counts(self.unit, rows)[:, self.columns], self.idf)
@@ -190,10 +190,6 @@ _SWITCHES = ("characters", "words", "politeness", "keywords", "elongation", "mar
 _OPTIONS = {"llm": ("layer", "prompt", "four_bit"), "embeddings": ("pooling", "embedding_layer", "embedding_prompt")}
 
 
-def _sources(names: str) -> list[str]:
-    return [backbone_settings(name.strip())["source"] for name in names.split(",") if name.strip()]
-
-
 @dataclass(frozen=True)
 class Features:
     """A model is named by an alias, a hub id or a folder; commas separate several."""
@@ -231,9 +227,10 @@ class Features:
         llm = Frozen("", "last", self.layer, self.prompt, four_bit=self.four_bit)
         readings = [(self.embeddings, encoder), (self.llm, llm), (self.classifiers, Frozen("", "classes"))]
         return [
-            replace(reading, source=source, max_length=self.max_length)
+            replace(reading, source=backbone_settings(name)["source"], max_length=self.max_length)
             for names, reading in readings
-            for source in _sources(names)
+            for name in map(str.strip, names.split(","))
+            if name
         ]
 
     def groups(self, rows: FeatureRows, labels: Array) -> list[Group]:

@@ -11,7 +11,7 @@ from sklearn.metrics import cohen_kappa_score
 from barec.analysis.decoding import endgame
 from barec.analysis.noise import GRIDS, fold_noise, grid_noise
 from barec.analysis.ranking import error_correlations, seat_table, selection_study
-from barec.analysis.study import ScoredRows, part
+from barec.analysis.study import ScoredRows
 from barec.data.folds import document_folds
 from barec.metrics import Floats, Ints, statistics
 from barec.pipeline.bootstrap import interval
@@ -105,20 +105,16 @@ def noise_against_published(
 ) -> pl.DataFrame:
     """The noise study, tuned on `rows` rows and scored on as many. `points` is the published search's grid."""
     scores, made = blended(2 * rows)
-    tuning, scored, score, new_score = (
-        part(made, np.arange(rows)),
-        part(made, np.arange(rows, 2 * rows)),
-        scores[:rows],
-        scores[rows:],
-    )
+    tuning, scored = made.take(np.arange(rows)), made.take(np.arange(rows, 2 * rows))
+    score, new_score = scores[:rows], scores[rows:]
     fitting = document_folds(tuning.groups, tuning.y) != 0
 
     def ours() -> None:
-        grid_noise(score, tuning.y, new_score, scored.y, 19)
+        grid_noise(tuning, score, scored, new_score)
         interval(
             statistics()["qwk"], scored.y, OptimizedRounder().fit(score, tuning.y).predict(new_score), None, resamples
         )
-        fold_noise(score, tuning, 19, fold_seeds)
+        fold_noise(tuning, score, fold_seeds)
 
     pred = cut(new_score, grid_cutpoints(score, tuning.y, 19, points))
     published = (
@@ -144,14 +140,14 @@ def endgame_time(rows: int = VALIDATION_ROWS, members: int = 8) -> pl.DataFrame:
     made = ScoredRows(*simulated(rows, members))
     return side_by_side(
         f"Endgame: {members} members, {rows:,} rows",
-        ("all variants, nested", seconds(lambda: endgame(made, 19), 0), ""),
+        ("all variants, nested", seconds(lambda: endgame(made), 0), ""),
     )
 
 
 def ranking_time(rows: int = VALIDATION_ROWS, members: int = 172) -> pl.DataFrame:
     """All that `analysis/fleet.ipynb` computes."""
     made = ScoredRows(*simulated(rows, members))
-    taken = seconds(lambda: [study(made, 19) for study in (seat_table, error_correlations, selection_study)], 0)
+    taken = seconds(lambda: [study(made) for study in (seat_table, error_correlations, selection_study)], 0)
     return side_by_side(
         f"Ranking: {members} members, {rows:,} rows", ("scores, correlations, leave-one-out, selection", taken, "")
     )
