@@ -70,12 +70,10 @@ def mine_keywords(
     texts: Sequence[str], labels: Array, least: int = 10, share: float = 0.75, common: float = 0.05
 ) -> dict[str, int]:
     """Each keyword's class. Words are what spaces separate, and `labels` are class indices from 0."""
-    rows: Counter[str] = Counter()
     by_class: dict[int, Counter[str]] = {label: Counter() for label in np.unique(labels).tolist()}
     for text, label in zip(texts, labels.tolist(), strict=True):
         by_class[label].update(set(text.split()))
-    for counts in by_class.values():
-        rows.update(counts)
+    rows = sum(by_class.values(), Counter[str]())
     found = {
         word: label
         for label, counts in by_class.items()
@@ -93,10 +91,10 @@ def keyword_counts(texts: Sequence[str], keywords: Mapping[str, int], n_classes:
             counts[row, keywords[keyword]] += 1
     return counts
 
-# %% ../../../nbs/lib/models/features/01_cues.ipynb #cb6a186b
+# %% ../../../nbs/lib/models/features/01_cues.ipynb #c0ddd425
 LEXICON = ASSETS / "politeness.toml"
 
-# %% ../../../nbs/lib/models/features/01_cues.ipynb #c0ddd425
+
 def read_lexicon() -> dict[str, list[str]]:
     """Each family's terms, normalised. A final * stands for any ending."""
     families = {}
