@@ -2,7 +2,8 @@
 
 # %% auto #0
 __all__ = ['COLUMN', 'PAGE', 'BLUE', 'ORANGE', 'BLACK', 'STYLE', 'ESCAPES', 'canvas', 'short', 'forest', 'curves', 'heatmap',
-           'frontier', 'Points', 'PaperTable', 'tabulated', 'escaped', 'booktabs', 'rendered', 'Picture', 'Exhibits']
+           'frontier', 'Points', 'PaperTable', 'tabulated', 'escaped', 'booktabs', 'rendered', 'Picture', 'Exhibits',
+           'curve_figure']
 
 # %% ../../nbs/lib/analysis/05_exhibits.ipynb #f2cdaea6
 import io
@@ -247,3 +248,16 @@ class Exhibits:
     def _write(self, name: str, content: bytes) -> None:
         with atomic(Path(self.out) / name) as draft:
             draft.write_bytes(content)
+
+# %% ../../nbs/lib/analysis/05_exhibits.ipynb #3e030fef
+@rc_context(STYLE)
+def curve_figure(table: pl.DataFrame, xlabel: str, ylabel: str) -> Figure:
+    """A curve, in points, with its interval as a band."""
+    figure = curves(table["size"], {"held out": table["value"]}, xlabel, ylabel)
+    (ax,) = figure.axes
+    low, high = 100 * table["low"], 100 * table["high"]
+    ax.fill_between(table["size"], low, high, color=BLUE, alpha=0.15, linewidth=0, label="95% interval")
+    ax.margins(y=0.25)  # room for the legend under the band
+    ax.locator_params("x", nbins=5)
+    ax.legend(loc="lower right", ncols=2)
+    return figure

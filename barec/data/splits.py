@@ -220,8 +220,10 @@ def records_in(data: bytes, source: str) -> Table | None:
     return read_semeval(lines, source) or read_answers(lines, source) or read_conll(lines, source)
 
 
-def read_rows(path: Path, known: Sequence[str], encoding: str = "") -> Table:
-    """A table, a CoNLL file or a SemEval file."""
+def read_rows(path: Path | Table, known: Sequence[str], encoding: str = "") -> Table:
+    """A table, a CoNLL file or a SemEval file. A DataFrame's rows come as a `Table` already."""
+    if isinstance(path, Table):
+        return path
     content = read_file(path, encoding)
     may_be_records = path.suffix.lower() in (*TEXT_SUFFIXES, ".zip", "") and content.form == "text"
     return (may_be_records and records_in(content.data, content.source)) or table_in(content, known)
@@ -272,7 +274,7 @@ def _label_columns(table: Table, columns: Columns, needed: bool, like: Split | N
 
 def read_split(
     name: str,
-    paths: Sequence[Path],
+    paths: Sequence[Path | Table],
     columns: Columns,
     needs_text: bool = True,
     like: Split | None = None,
@@ -302,7 +304,7 @@ def read_split(
     id_name = column("id", columns.id)
     ids = table.ids(id_name) if id_name else counted(table)
     has_gaps = table.rows[ROW][-1] - table.rows[ROW][0] >= len(ids)
-    if not id_name and has_gaps and paths[0].suffix.lower() in TABLE_SUFFIXES:
+    if not id_name and has_gaps and (isinstance(paths[0], Table) or paths[0].suffix.lower() in TABLE_SUFFIXES):
         say(f"{table.source} has no IDs, so its rows are numbered from 1 with the blank ones left out.")
     found = column("text", needs_text)
     rows = {ROW: table.rows[ROW], "id": ids, "text": table.texts(found) if found else ids.clear(len(ids)).fill_null("")}

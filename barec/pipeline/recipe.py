@@ -16,6 +16,7 @@ from typing import Any
 from ..core.console import say
 from ..core.errors import BarecError, check_choice, examples
 from ..core.files import ASSETS
+from ..core.keywords import Data
 from ..core.settings import build, typed
 from ..data.columns import Columns
 from ..data.contents import read_toml
@@ -99,10 +100,10 @@ class Recipe:
     sample: str = ""  # the folder of the bundled corpus that it runs on without data
     of_kind: Callable[[str], "Recipe"] | None = field(default=None, compare=False, repr=False)  # if it names no task
 
-    def corpus(self, data: str | Path = "", columns: Columns | None = None, task: str = "", levels: str = "") -> Corpus:
+    def corpus(self, data: Data = "", columns: Columns | None = None, task: str = "", levels: str = "") -> Corpus:
         """A corpus as this recipe reads it, except where the arguments say otherwise."""
         columns = (columns or Columns()).over(self.columns)
-        return load_corpus(data or self.sample, columns, task or self.task, levels or self.levels)
+        return load_corpus(data, columns, task or self.task, levels or self.levels, self.sample)
 
     def for_kind(self, kind: str) -> "Recipe":
         """A recipe that names no task leaves its members' defaults to the kind that the labels turn out to be."""

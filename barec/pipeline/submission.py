@@ -85,12 +85,12 @@ def _loosely(table: Table, column: str) -> pl.Series:
     return numbers.fill_null(plain_digits(cells).str.to_lowercase()).sort()
 
 
-def _refuse_copied_gold(table: Table, found: list[str], gold: Split, encoding: str) -> None:
+def _refuse_copied_gold(table: Table, found: list[str], gold: Split, encoding: str, origin: Path | Table) -> None:
     """Refuse to score the gold labels against themselves, when the predictions stand beside them under another name."""
     for column, (name, stored) in zip(found, gold.labels.items(), strict=True):
         if _PREDICTED.search(column) or not _loosely(table, column).equals(labels := _loosely(gold, stored)):
             continue
-        its_own = {*found, ROW, *map(key, gold.id_names), *read_rows(Path(gold.source), [name], encoding).rows.columns}
+        its_own = {*found, ROW, *map(key, gold.id_names), *read_rows(origin, [name], encoding).rows.columns}
         others = (other for other in table.rows.columns if other not in its_own and table.is_flat(other))
         if rivals := [
             other for other in others if 2 * _loosely(table, other).is_in(labels.implode()).sum() > len(labels)
@@ -101,8 +101,8 @@ def _refuse_copied_gold(table: Table, found: list[str], gold: Split, encoding: s
             )
 
 
-def read_predictions(path: Path, gold: Split, encoding: str = "") -> Split:
-    """A predictions file or a submission, with the gold's targets. It is named `documents` if it has their IDs."""
+def read_predictions(path: Path | Table, gold: Split, encoding: str = "", origin: Path | Table | None = None) -> Split:
+    """Predictions of the targets that `gold` has in its `origin`. They are named `documents` if they have such IDs."""
     is_lone = len(gold.label_names) == 1
     usual = [name for name in LABEL if name not in BAREC_LABEL]  # beside these, BAREC's own columns are the gold
     first = usual if gold.has_barec_labels else []
@@ -112,14 +112,18 @@ def read_predictions(path: Path, gold: Split, encoding: str = "") -> Split:
     found = [_predicted_column(table, list(dict.fromkeys(map(key, names))), is_lone) for names in choices]
     rows = {label_column(number): table.texts(column) for number, column in enumerate(found)}
     if FIRST_TAGS in table.rows and same_entities(table.rows[FIRST_TAGS], gold.rows["label"], gold.scheme):
-        raise BarecError(f"{path} has the gold tags in its first column of tags. Leave only the predicted ones.")
-    _refuse_copied_gold(table, found, gold, encoding)
+        raise BarecError(
+            f"{table.source} has the gold tags in its first column of tags. Leave only the predicted ones."
+        )
+    _refuse_copied_gold(table, found, gold, encoding, origin or Path(gold.source))
     if table.find(id_names) or not (text := table.find(TEXT)):
         rows["id"] = table.ids(table.need(id_names))
         gold.check_numbering(table, rows["id"])
     else:  # without IDs, as in CoNLL, only the same texts in the same order show which row is which
         if len(table.rows) != len(gold.rows):
-            raise BarecError(f"{path} has {len(table.rows):,} sentences, but {gold.source} has {len(gold.rows):,}.")
+            raise BarecError(
+                f"{table.source} has {len(table.rows):,} sentences, but {gold.source} has {len(gold.rows):,}."
+            )
         table.refuse(table.texts(text) != gold.rows["text"], text, f"{gold.source} has another sentence in this place")
         rows |= {"id": gold.rows["id"], "text": gold.rows["text"]}
     name = "documents" if table.find([DOCUMENT_ID]) and not table.find(gold.id_names) else "predictions"
