@@ -20,7 +20,7 @@ import polars as pl
 from ..core.console import say
 from ..core.errors import BarecError, examples
 from ..core.files import atomic, check_spared, digest, locked, project_root, write_json
-from ..core.keywords import BlendOptions, Data, File, RunOptions, public
+from ..core.keywords import BlendOptions, Data, File, RunOptions, as_path, public
 from ..data.columns import reading
 from ..data.conll import read_conll
 from ..data.splits import SPLITS, split_files
@@ -192,7 +192,7 @@ def _write(results: Results, out: Path, documents: bool) -> Result:
 
 # %% ../../nbs/lib/pipeline/07_run.ipynb #f825eeab
 def _folder(options: BlendOptions, name: str) -> Path:
-    return Path(options.get("out") or project_root() / "outputs" / "runs" / name).expanduser()
+    return as_path(options.get("out") or project_root() / "outputs" / "runs" / name)
 
 
 @public()
@@ -240,7 +240,7 @@ def blend(members: File | Sequence[File], data: Data, **options: Unpack[BlendOpt
     chosen = chosen.with_decoder(options.get("decoder", ""))
     places: list[Path] = []
     for each in [members] if isinstance(members, str | PathLike) else members:
-        places += [member.folder for member in each.members] if isinstance(each, Result) else [Path(each).expanduser()]
+        places += [member.folder for member in each.members] if isinstance(each, Result) else [as_path(each)]
     if not (found := find_members(places)):
         raise BarecError("There are no members to blend.")
     (columns, task, levels), data, out = reading(options), locate(data, chosen.sample), _folder(options, "blend")

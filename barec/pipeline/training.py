@@ -6,7 +6,7 @@ __all__ = ['Trained', 'train', 'predict']
 # %% ../../nbs/lib/pipeline/08_training.ipynb #d3eb5384
 import html
 from collections.abc import Mapping
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.errors import BarecError
 from ..core.files import atomic, locked, project_root
-from ..core.keywords import CorpusOptions, Data, File, MemberOptions, TrainOptions, public
+from ..core.keywords import CorpusOptions, Data, File, MemberOptions, TrainOptions, as_path, public
 from ..core.pages import render
 from ..data.columns import reading
 from ..data.folds import check_enough, ties
@@ -59,7 +59,7 @@ class Trained:
 def _settings(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that are the member's own, with paths and NumPy's numbers as a recipe would have them."""
     own = {name: value for name, value in options.items() if name not in ("out", *CorpusOptions.__annotations__)}
-    own |= {name: str(value) for name, value in own.items() if isinstance(value, PathLike)}
+    own |= {name: fspath(value) for name, value in own.items() if isinstance(value, PathLike)}
     return own | {name: value.item() for name, value in own.items() if isinstance(value, np.generic)}
 
 
@@ -69,7 +69,7 @@ def _corpus(data: Data, options: CorpusOptions) -> Corpus:
 
 
 def _folder(options: MemberOptions) -> Path:
-    return Path(options.get("out") or project_root() / "outputs").expanduser()
+    return as_path(options.get("out") or project_root() / "outputs")
 
 
 @public(*(kind for kind in MEMBER_KINDS.values() if issubclass(kind, Encoder)))
@@ -94,7 +94,7 @@ def predict(source: File, data: Data = "", **options: Unpack[MemberOptions]) -> 
     data: As for `barec.train`."""
     settings, out = _settings(options), _folder(options)
     if not (Path(source) / "manifest.json").is_file():
-        spec, corpus = spec_of({"kind": Checkpoint.kind, "source": str(source), **settings}), _corpus(data, options)
+        spec, corpus = spec_of({"kind": Checkpoint.kind, "source": fspath(source), **settings}), _corpus(data, options)
         return Trained(make_member(spec, corpus, out), corpus)
     member, corpus = Member.open(Path(source)), _corpus(data, options)
     if settings:

@@ -18,7 +18,7 @@ import polars as pl
 from ..core.console import say
 from ..core.errors import BarecError, check_choice, examples
 from ..core.files import ASSETS, no_room, project_root
-from ..core.keywords import Data, DataFrame, File
+from ..core.keywords import Data, DataFrame, File, as_path
 from ..core.limits import MAX_CELLS, MAX_ROWS, within
 from ..data.columns import LEVEL, Columns
 from ..data.folds import Hashes, check_enough, learnable, pooled_folds, set_aside
@@ -166,7 +166,7 @@ def _pandas_grid(frame: Any) -> Grid:
 def as_source(given: File | DataFrame, role: str) -> Path | Table:
     """A file's path, or a DataFrame's rows under the name of its `role`."""
     if not isinstance(given, DataFrame):
-        return Path(given).expanduser()
+        return as_path(given)
     within(source := f"the DataFrame {role}", len(given), MAX_ROWS, "rows")
     within(source, len(given) * len(given.columns), MAX_CELLS, "cells")
     if not isinstance(given, pl.DataFrame):
@@ -180,7 +180,7 @@ def locate(data: Data, sample: str = "") -> Path | Mapping[str, File | DataFrame
         return {"train": data} if isinstance(data, DataFrame) else data
     if data == "hub":
         return download_corpus(project_root() / "data" / "barec")
-    path = Path(data or sample or SAMPLE).expanduser()
+    path = as_path(data or sample or SAMPLE)
     return {"train": path} if path.is_file() else path
 
 
