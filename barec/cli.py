@@ -31,9 +31,7 @@ app = typer.Typer(
 )
 
 # %% ../nbs/lib/06_cli.ipynb #f814a065
-Data = Annotated[
-    str, Option(help="A corpus folder, a file to train on, or hub for BAREC. Default: the bundled sample.")
-]
+Data = Annotated[str, Option(help="A corpus folder, a train file, or hub for BAREC. Default: the bundled sample.")]
 Gold = Annotated[Path, Option(help="A labelled split of the corpus.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 

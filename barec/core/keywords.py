@@ -92,11 +92,8 @@ def declared(options: Any) -> dict[str, tuple[Any, ...]]:
 def with_keywords(function: Callable[..., Any], hints: Mapping[str, Any]) -> Signature:
     """The function's signature, with these optional keywords in the place of its `**options`."""
     own = {name: each for name, each in signature(function).parameters.items() if name != "options"}
-    added = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=hints[name])
-        for name in hints
-        if name not in own
-    ]
+    new = [name for name in hints if name not in own]
+    added = [Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=hints[name]) for name in new]
     return signature(function).replace(parameters=[*own.values(), *added])
 
 # %% ../../nbs/lib/core/08_keywords.ipynb #8ecbcf83

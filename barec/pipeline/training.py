@@ -93,10 +93,10 @@ def predict(source: File, data: Data = "", **options: Unpack[MemberOptions]) -> 
     source: A checkpoint's hub id or folder, or a member that was trained earlier.
     data: As for `barec.train`."""
     settings, out = _settings(options), _folder(options)
-    if not (Path(source) / "manifest.json").is_file():
+    if not ((place := as_path(source)) / "manifest.json").is_file():
         spec, corpus = spec_of({"kind": Checkpoint.kind, "source": fspath(source), **settings}), _corpus(data, options)
         return Trained(make_member(spec, corpus, out), corpus)
-    member, corpus = Member.open(Path(source)), _corpus(data, options)
+    member, corpus = Member.open(place), _corpus(data, options)
     if settings:
         raise BarecError(f"A member brings its own settings, so leave out {', '.join(settings)}.")
     for split in corpus.scored.values():
@@ -106,13 +106,7 @@ def predict(source: File, data: Data = "", **options: Unpack[MemberOptions]) -> 
         if not folder.exists() and member.has_model:
             with atomic(folder) as draft:
                 copy_model(member, draft)
-        copy = Member.open(folder).manifest
-        if not (
-            copy
-            and member.manifest
-            and (copy.settings, copy.training) == (member.manifest.settings, member.manifest.training)
-        ):
-            raise BarecError(
-                f"{member.folder} has no model, or {folder} is another member. Choose another source or out."
-            )
+        copy, own = Member.open(folder).manifest, member.manifest
+        if not (copy and own and (copy.settings, copy.training) == (own.settings, own.training)):
+            raise BarecError(f"{place} has no model, or {folder} is another member. Choose another source or out.")
         return Trained(add_scores(folder, corpus), corpus)
