@@ -201,7 +201,7 @@ def _judged(files: list[Path], gold: Path, columns: "Columns", kind: str, levels
 
     split = read_split("gold", [gold], columns, needs_text=False)
     predictions = [read_predictions(file, split, columns.encoding) for file in files]
-    task = task_kind(kind or kind_of(split, levels)).for_scoring([split, *predictions], levels)
+    task = task_kind(kind or kind_of(split, levels)).of([split, *predictions], levels, scoring=True)
     if caveat := model_labelled([split]):
         say(caveat)
     lined_up = [judged(task, split, each) for each in predictions]
@@ -226,9 +226,11 @@ def score(
     encoding: Encoding = "",
 ) -> None:
     """Score predictions as the organisers do."""
+    from barec.metrics import score_lines
+
     kind, found = _judged([predictions], gold, _columns(text, label, group, id_, segment, encoding), task, levels)
     scores = kind.scores(found.gold, found.predicted)
-    print(json.dumps(scores) if as_json else kind.lines(scores))
+    print(json.dumps(scores) if as_json else score_lines(kind.statistics(), scores))
 
 
 @app.command(cls=_Command)
@@ -250,12 +252,13 @@ def compare(
     """Say whether two systems differ by more than noise."""
     from barec.metrics import score_name
     from barec.pipeline import bootstrap
+    from barec.tasks.task import ranking
 
     kind, first, second = _judged([a, b], gold, _columns(text, label, group, id_, segment, encoding), task, levels)
     if first.of_documents != second.of_documents:
         raise BarecError(f"One of {a} and {b} predicts documents, and the other sentences.")
     check_choice("metric", metric := metric or kind.headline, kind.scores(first.gold, first.predicted))
-    found = bootstrap.compare(kind.ranking(metric), first.gold, first.predicted, second.predicted, first.groups)
+    found = bootstrap.compare(ranking(kind, metric), first.gold, first.predicted, second.predicted, first.groups)
     verdict, fixed = found.verdict(), (found.a, found.b)
     official = [kind.scores(each.gold, each.predicted).get(metric, 0) for each in (first, second)]
     found = replace(found, a=official[0], b=official[1], delta=official[1] - official[0])

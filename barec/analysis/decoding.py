@@ -14,9 +14,10 @@ from numpy.typing import ArrayLike
 
 from .noise import compare_many
 from .study import Labelled, folded, halvings
-from ..blending import Ensemble, Pool, nested_predictions, seats_of
+from ..blending import Ensemble, Pool
 from ..metrics import Ints, fold_qwk, statistics
 from ..rounder import NoAgreement, cut, level_counts, line_cutpoints
+from ..tasks.ensemble import seats_of
 from ..tasks.ordinal.blenders import BLENDERS
 from ..tasks.ordinal.decoders import DECODERS, Decoder, trading
 from ..tasks.ordinal.documents import DocumentDecoder, document_levels
@@ -142,7 +143,7 @@ def endgame(
     def levels(blender: str = "equal", select: bool = False) -> Ints:
         ensemble = Ensemble(n_levels, blender, decoder, select=select)
         if scored is None:
-            return nested_predictions(ensemble, pool, tuning.y, tuning.groups, seed)
+            return ensemble.nested(pool, tuning.y, tuning.groups, seed)
         return ensemble.fit(pool, tuning.y).predict(scored.pool)
 
     families = {

@@ -14,7 +14,7 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from .study import Labelled
-from ..blending import Ensemble, seats_of
+from ..blending import Ensemble
 from ..metrics import Floats, Ints, Statistic, fold_qwk, qwk_from_sums, qwk_sums, statistics
 from barec.pipeline.bootstrap import (
     Comparison,
@@ -28,6 +28,7 @@ from barec.pipeline.bootstrap import (
     units_of,
 )
 from ..rounder import cut, exact_cutpoints, grid_cutpoints, line_cutpoints, nested_oof_qwk
+from ..tasks.ensemble import seats_of
 
 # %% ../../nbs/lib/analysis/02_noise.ipynb #482744cb
 @dataclass(frozen=True)

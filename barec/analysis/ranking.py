@@ -14,11 +14,12 @@ from numpy.typing import ArrayLike
 
 from .noise import compare_many
 from .study import Labelled, halvings
-from ..blending import Scales, fitting_levels, seats_of
+from ..blending import Scales, fitting_levels
 from ..data.folds import numbered
 from ..metrics import Floats, Ints, fold_qwk, paired_levels, statistics
 from ..pipeline.bootstrap import interval
 from ..rounder import NoAgreement, cut, line_cutpoints
+from ..tasks.ensemble import seats_of
 from ..tasks.ordinal.blenders import greedy_order
 
 # %% ../../nbs/lib/analysis/04_ranking.ipynb #ea064062

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 import polars as pl
@@ -120,7 +120,7 @@ def load_study(members: str = "", data: str = "") -> Study:
     splits = {}
     for name, whole in corpus.scored.items():
         if name in scores and whole.label_name:
-            split, pool = whole.unseen, corpus.task.pool(scores[name], whole).take(whole.is_unseen)
+            split, pool = whole.unseen, cast(Pool, corpus.task.pool(scores[name], whole)).take(whole.is_unseen)
             known = ties(split)
             groups = np.asarray(known.texts if known.documents is None else known.documents)
             splits[name] = StudySplit(pool, corpus.task.targets(split), groups, split.rows)

@@ -130,7 +130,7 @@ def _from_system(system: System, folder: Path) -> tuple[Scale, Predict]:
 
     def predict(table: Table) -> tuple[Ints, Floats]:
         pool = system.pool(table)
-        return system.ensemble.predict(pool), system.ensemble.probabilities(pool)
+        return system.ensemble.predict(pool), cast(Any, system.ensemble).probabilities(pool)
 
     return Scale.parse(system.task.levels), predict
 

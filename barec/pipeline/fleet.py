@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from ..blending import seats_of
 from ..core.console import progress, say
 from ..core.errors import BarecError, CannotWrite, require
 from ..core.files import atomic, project_root
@@ -24,6 +23,7 @@ from ..members.planning import plan_member
 from ..members.spec import Spec
 from ..members.updating import make_member
 from ..tasks.corpus import Corpus
+from ..tasks.ensemble import seats_of
 
 # %% ../../nbs/lib/pipeline/02_fleet.ipynb #60039d1d
 def describe_plan(specs: Sequence[Spec], corpus: Corpus, out: Path) -> str:

@@ -2,10 +2,10 @@
 
 # %% auto #0
 __all__ = ['RESAMPLES', 'MOST_DOMAINS', 'held_out', 'read_members', 'apart_from', 'Results', 'estimates', 'provenance', 'measure',
-           'summary', 'report_html']
+           'document_results', 'summary', 'report_html']
 
 # %% ../../nbs/lib/pipeline/04_results.ipynb #c55965dc
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -22,6 +22,7 @@ from ..members.store import Member, unpack_rows
 from ..metrics import score_name
 from .bootstrap import as_record, interval, intervals
 from ..tasks.corpus import Corpus
+from ..tasks.ensemble import BaseEnsemble, BasePool, Targets
 from ..tasks.task import Task
 
 RESAMPLES = 2000
@@ -72,16 +73,18 @@ def apart_from(members: Sequence[Member], corpus: Corpus) -> Corpus:
     manifests = [member.manifest for member in members if member.manifest]
     return corpus.apart_from([each.texts("fitted") for each in manifests], [each.texts("tuned") for each in manifests])
 
-
+# %% ../../nbs/lib/pipeline/04_results.ipynb #eaa5a01f
 @dataclass(frozen=True)
 class Results:
+    """A fitted ensemble and its predictions."""
+
     corpus: Corpus
     members: Sequence[Member]
     splits: dict[str, Split]  # the first is what the ensemble was tuned on
     scores: dict[str, dict[str, pl.DataFrame]]
-    pools: dict[str, Any]
-    ensemble: Any
-    predictions: dict[str, Any]
+    pools: dict[str, BasePool]
+    ensemble: BaseEnsemble[Any]
+    predictions: dict[str, Targets]
 
     @classmethod
     def of(cls, members: Sequence[Member], corpus: Corpus, options: Mapping[str, Any]) -> "Results":
@@ -117,7 +120,7 @@ class Results:
         """The task as it is measured on a split."""
         return self.corpus.task.measuring(self.splits[name])
 
-    def gold(self, name: str) -> Any:
+    def gold(self, name: str) -> Targets:
         """A labelled split's targets."""
         return self.task(name).targets(self.splits[name])
 
@@ -143,6 +146,13 @@ def estimates(task: Task, gold: Any, predicted: Any, groups: Any) -> dict[str, A
     }
 
 
+def _domains(split: Split) -> list[str]:
+    if "domain" not in split.rows:
+        return []
+    counts = split.rows["domain"].value_counts().sort("count", "domain", descending=[True, False])
+    return counts["domain"][:MOST_DOMAINS].to_list()
+
+
 def _measure_split(results: Results, name: str) -> dict[str, Any]:
     task, tuning = results.task(name), results.tuning.name
     split, gold, predicted = results.splits[name], results.gold(name), results.predictions[name]
@@ -161,13 +171,6 @@ def _measure_split(results: Results, name: str) -> dict[str, Any]:
             "intervals": {key: as_record(each) for key, each in found.items()},
         }
 
-    def domains() -> Iterable[tuple[str, Any]]:
-        if "domain" in split.rows:
-            counts = split.rows["domain"].value_counts().sort("count", "domain", descending=[True, False])
-            yield from (
-                (domain, (split.rows["domain"] == domain).to_numpy()) for domain in counts["domain"][:MOST_DOMAINS]
-            )
-
     alone = {
         member: task.alone(results.scores[tuning][member], tuning_gold, frame)
         for member, frame in results.scores[name].items()
@@ -175,15 +178,13 @@ def _measure_split(results: Results, name: str) -> dict[str, Any]:
     measured = {
         **estimates(task, gold, predicted, groups),
         "members": {member: estimate(each) for member, each in alone.items()},
-        "domains": {domain: of_domain(rows) for domain, rows in domains()},
+        "domains": {domain: of_domain((split.rows["domain"] == domain).to_numpy()) for domain in _domains(split)},
     }
     if name == tuning:
         if useless := [member for member, found in measured["members"].items() if found["value"] <= 0]:
             say(f"No better than chance on {name}, so better left out: {examples(useless)}.")
         try:
-            measured["nested"] = estimate(
-                task.nested(results.ensemble, results.pools[name], gold, pooled_groups(split))
-            )
+            measured["nested"] = estimate(results.ensemble.nested(results.pools[name], gold, pooled_groups(split)))
         except BarecError as error:
             say(f"{name.title()} is too small for a nested score: {error}")
     return measured
@@ -211,13 +212,14 @@ def provenance(member: Member) -> str:
 
 def measure(results: Results) -> dict[str, Any]:
     """The content of `metrics.json`."""
-    ensemble = results.ensemble
+    ensemble, task = results.ensemble, results.corpus.task
+    highlights = [key for key, each in task.statistics().items() if each.is_highlight and key != task.headline]
     return {
         "format": 1,
         "corpus": results.corpus.name,
         "caveat": results.corpus.caveat,
-        "headline": results.corpus.task.headline,
-        "highlights": list(results.corpus.task.highlights),
+        "headline": task.headline,
+        "highlights": [task.headline, *highlights],
         "tuned_on": results.tuning.name,
         **({"fold_hash": results.members[0].fold_hash} if results.tuning.name == "train" else {}),
         "ensemble": {
@@ -230,7 +232,21 @@ def measure(results: Results) -> dict[str, Any]:
         **{name: _measure_split(results.unseen, name) | _all_rows(results, name) for name in results.labelled},
     }
 
+# %% ../../nbs/lib/pipeline/04_results.ipynb #915a6965
+def document_results(results: Results) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """The documents' predictions as a file for each split, and their scores for each labelled split."""
+    task, unseen, tuning = results.corpus.task, results.unseen, results.tuning.name
+    documents = task.documents(results.corpus.scored.values())
+    documents.fit(results.ensemble, unseen.pools[tuning], unseen.gold(tuning), unseen.tuning)
+    files, scores = {}, {}
+    for name in (name for name in results.pools if name != "train"):
+        files[name] = documents.written(*documents.predict(results.pools[name], results.splits[name]))
+        if name in results.labelled:
+            _, gold = documents.gold(unseen.gold(name), unseen.splits[name])
+            scores[name] = estimates(task, gold, documents.predict(unseen.pools[name], unseen.splits[name])[1], None)
+    return files, scores
 
+# %% ../../nbs/lib/pipeline/04_results.ipynb #c8ffa0a4
 def _spread(found: Mapping[str, Any]) -> str:
     if "reason" in found:
         return f"no interval: {found['reason']}"

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from ..core.console import say
 from ..core.errors import BarecError, examples
@@ -19,12 +19,10 @@ from ..members.store import Member
 from ..members.updating import files_read, free_place, shelve
 from .fleet import Failure, check_finished, load_profile, run_array, try_members
 from .recipe import Recipe
-from .results import Results, estimates, measure, report_html
-from .submission import DOCUMENT_ID, check_documents, document_ids, sha256, submission_zip
+from .results import Results, document_results, measure, report_html
+from .submission import sha256, submission_zip
 from .system import save_system
 from ..tasks.corpus import Corpus
-from ..tasks.ordinal.documents import DocumentDecoder, document_levels
-from ..tasks.ordinal.kind import Ordinal
 
 OUTPUTS = ("predictions", "prediction.zip", "documents", "system", "report.html", "metrics.json")
 _SUBMITTED = ["prediction.zip", *(f"predictions/{split}{end}" for split in SPLITS[1:] for end in (".csv", ".txt"))]
@@ -38,40 +36,6 @@ def _predictions(results: Results) -> dict[str, bytes]:
     if "blind" in predicted:
         files["prediction.zip"] = submission_zip(task.submitted(splits["blind"], predicted["blind"]))
     return files
-
-
-def _check_documents(corpus: Corpus) -> None:
-    check_documents(corpus.task)
-    for split in corpus.scored.values():
-        if split.documents is None:
-            raise BarecError(f"{split.source} has no documents. Name their column with --group.")
-
-
-def _documents(results: Results) -> tuple[dict[str, bytes], dict[str, Any]]:
-    """The files and scores of the document task."""
-    corpus, ensemble, unseen = results.corpus, results.ensemble, results.unseen
-    _check_documents(corpus)
-
-    def blended(of: Results, name: str) -> tuple[Any, Any]:
-        return ensemble.score(of.pools[name]), ensemble.probabilities(of.pools[name])
-
-    def levels(of: Results, name: str) -> tuple[Any, Any]:
-        return decoder.predict(*blended(of, name), document_ids(of.splits[name]))
-
-    tuning = unseen.tuning
-    decoder = DocumentDecoder().fit(*blended(unseen, tuning.name), unseen.gold(tuning.name), document_ids(tuning))
-    files, scores = {}, {}
-    for name in (name for name in results.pools if name != "train"):
-        found, predicted = levels(results, name)
-        files[f"documents/predictions/{name}.csv"] = cast(Ordinal, corpus.task).csv(
-            found.tolist(), predicted, DOCUMENT_ID
-        )
-        if name in results.labelled:
-            gold = document_levels(unseen.gold(name), document_ids(unseen.splits[name]))[1]
-            scores[name] = estimates(corpus.task, gold, levels(unseen, name)[1], None)
-    if "blind" in results.pools:
-        files["documents/prediction.zip"] = submission_zip(files["documents/predictions/blind.csv"])
-    return files, scores
 
 # %% ../../nbs/lib/pipeline/07_run.ipynb #cc99b3a9
 def _claim(out: Path, inputs: Sequence[str | Path]) -> None:
@@ -114,8 +78,10 @@ def _write(results: Results, out: Path, documents: bool) -> dict[str, Any]:
     if "prediction.zip" in files:
         metrics["sha256"] = sha256(files["prediction.zip"])
     if documents:
-        more, metrics["documents"] = _documents(results)
-        files |= more
+        by_split, metrics["documents"] = document_results(results)
+        files |= {f"documents/predictions/{name}.csv": content for name, content in by_split.items()}
+        if "blind" in by_split:
+            files["documents/prediction.zip"] = submission_zip(by_split["blind"])
     last = results.labelled[-1]
     if remark := results.task(last).remark(results.gold(last), results.predictions[last]):
         say(f"On {last}: {remark}")
@@ -172,7 +138,7 @@ def run(
         spec.check(corpus.task)
     corpus.task.ensemble(recipe.blending.options(), corpus.counts)
     if documents:
-        _check_documents(corpus)
+        corpus.task.documents(corpus.scored.values())
     with locked(out / ".work" / "-run", out):
         _claim(out, files_read(corpus, recipe.members))
         say(str(corpus))

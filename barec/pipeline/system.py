@@ -19,6 +19,7 @@ from ..members.spec import Scorer
 from ..members.store import Member, pack_rows
 from ..members.updating import check_model, open_model
 from ..tasks.corpus import Corpus
+from ..tasks.ensemble import BaseEnsemble, BasePool
 from ..tasks.task import Task, task_kind
 
 FORMAT = 1
@@ -31,7 +32,9 @@ def copy_model(member: Member, folder: Path) -> None:
     shutil.copyfile(member.folder / "manifest.json", folder / "manifest.json")
 
 
-def save_system(folder: Path, members: Sequence[Member], ensemble: Any, corpus: Corpus, tuning: Split) -> None:
+def save_system(
+    folder: Path, members: Sequence[Member], ensemble: BaseEnsemble[Any], corpus: Corpus, tuning: Split
+) -> None:
     """Write the system of an ensemble that was fitted on the `tuning` rows, into a new folder."""
     description = {
         "format": FORMAT,
@@ -46,7 +49,7 @@ def save_system(folder: Path, members: Sequence[Member], ensemble: Any, corpus: 
         copy_model(member, folder / "members" / member.name)
     write_json(folder / "system.json", description)
 
-
+# %% ../../nbs/lib/pipeline/05_system.ipynb #76658bb4
 def _member(folder: Path) -> Member:
     if not (member := Member.open(folder)).has_model:
         raise Damaged(f"{folder / ('model' if member.manifest else 'manifest.json')} is missing, so there is no model.")
@@ -59,7 +62,7 @@ class System:
 
     task: Task
     scorers: dict[str, Scorer]
-    ensemble: Any
+    ensemble: BaseEnsemble[Any]
     columns: Columns
 
     @classmethod
@@ -75,10 +78,11 @@ class System:
             raise Damaged(f"{path} is damaged: it has no {', '.join(sorted(lacking))}.")
         with loading(path):
             task = task_kind(stored["task"]).of([], stored["levels"])
-            ensemble, columns = task.restore(stored["ensemble"]), Columns(**stored.get("columns", {}))
+            ensemble = task.ensemble({}, None).from_state(stored["ensemble"])
+            columns = Columns(**stored.get("columns", {}))
             members = {name: _member(folder / "members" / name) for name in stored["members"]}
         return cls(task, {name: open_model(member, task) for name, member in members.items()}, ensemble, columns)
 
-    def pool(self, table: Table) -> Any:
+    def pool(self, table: Table) -> BasePool:
         """Every member's scores for the table's `text`, ready for the ensemble."""
         return self.task.pool({name: score(table)[0] for name, score in self.scorers.items()}, table)

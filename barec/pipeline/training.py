@@ -22,6 +22,7 @@ from ..members.kinds import MEMBER_KINDS, for_task, spec_of
 from ..members.spec import Spec, Watch
 from ..members.store import Member
 from ..members.updating import add_scores, make_member
+from ..metrics import score_lines
 from .recipe import load_recipe
 from .results import apart_from, estimates, summary
 from .system import copy_model
@@ -97,7 +98,7 @@ class Outcome:
         task = self.corpus.task
         found = estimates(task, *self._validation(), ties(self._split))
         headline = summary({"headline": task.headline, "validation": found, "caveat": self.corpus.caveat})
-        return f"{self.member.name} on validation\n{task.lines(found)}\n{headline}"
+        return f"{self.member.name} on validation\n{score_lines(task.statistics(), found)}\n{headline}"
 
     def panels(self) -> list[Panel]:
         """Its confusion matrices."""

@@ -23,7 +23,8 @@ FALSE_ALARMS = 0.01
 def _blocks(cv: CrossValidation) -> Ints:
     """A number for each row, shared by the rows that it may swap labels with."""
     segment = pl.selectors.by_name("segment", require_all=False)
-    alike = cv.split.rows.select(segment, fold=pl.Series(cv.folds), shape=cv.task.label_shapes(cv.split))
+    tokens = pl.col("text").str.count_matches(" ") if cv.task.labels_tokens else pl.lit(0)
+    alike = cv.split.rows.select(segment, fold=pl.Series(cv.folds), shape=tokens)
     return alike.to_struct().rank("dense").cast(pl.Int64).to_numpy()
 
 

@@ -28,7 +28,7 @@ from ..pipeline.recipe import Recipe, load_recipe
 from ..pipeline.results import held_out, read_members
 from .paired import RESAMPLES, WinRate, win_rate
 from ..tasks.corpus import Corpus
-from ..tasks.task import Task
+from ..tasks.task import Task, ranking
 
 # %% ../../nbs/lib/protocol/03_trials.ipynb #1ecdbd5a
 Candidate = str | Path | Recipe | Spec | Sequence[Spec]
@@ -68,7 +68,7 @@ class Trial:
     @cached_property
     def predicted(self) -> Any:
         pool = self.task.pool(self.scores, self.split)
-        return self.task.nested(self.ensemble, pool, self.gold, pooled_groups(self.split))
+        return self.ensemble.nested(pool, self.gold, pooled_groups(self.split))
 
     def interval(self) -> Interval:
         """The blend's score."""
@@ -102,7 +102,7 @@ class CrossValidation:
     def __init__(self, corpus: Corpus, n_folds: int = 5, metric: str = "", test_rows: int = 0) -> None:
         self.corpus, self.task, self.split = corpus, corpus.task, training_rows(corpus)
         self.metric = metric or self.task.headline
-        self.statistic = self.task.ranking(self.metric)
+        self.statistic = ranking(self.task, self.metric)
         test = next(name for name in ("blind", "test", "validation") if name in corpus.splits)
         self.test_rows = test_rows or len(corpus.splits[test].rows)
         self.strata = self.task.strata(self.task.targets(self.split))

@@ -7,6 +7,7 @@ __all__ = ['FEWEST_EXAMPLES', 'MOST_ROUNDS', 'LEAST_GAIN', 'sweep', 'best_offset
 import numpy as np
 
 from ...metrics import Floats, Ints
+from ..f1 import f1
 
 # %% ../../../nbs/lib/tasks/classes/03_thresholds.ipynb #22a46af9
 def _running(values: Ints, groups: Ints) -> Ints:
@@ -22,7 +23,7 @@ def sweep(y: Ints, rivals: Ints, moved: int) -> Floats:
 
     def term(right: Ints, named: Ints) -> Floats:
         """A class's F1 and whether it occurs, which macro-F1 adds up above and below the line."""
-        return np.array([2 * right / np.maximum(named, 1), named > 0])
+        return np.array([f1(right, named), named > 0])
 
     size, lost = max(y.max(), rivals.max(), moved) + 1, (y == rivals).astype(np.int64)
     right = np.bincount(rivals[y == rivals], minlength=size)

@@ -22,9 +22,9 @@ from ...data.splits import Split
 from ...data.tables import ROW, Table, read_table
 from ...data.tags import IOB2, TYPE, WOJOOD_TYPES, Scheme, Sentences, are_tags, spans_of
 from ...metrics import Ints, Statistic
-from .metrics import by_type, highlighted, shown, span_lines, span_scores, span_statistics
+from .metrics import by_type, highlighted, shown, span_statistics
 from .scores import FIELDS, folds_as_one, gathered, placed, read_found, spread, token_counts
-from .vote import SpanPool, Vote, by_sentence, listed, nested_spans
+from .vote import SpanPool, Vote, by_sentence, listed
 from ..task import Task, TextUnit
 
 # %% ../../../nbs/lib/tasks/spans/04_kind.ipynb #27a8f7c0
@@ -82,9 +82,10 @@ class Spans(Task):
     recipe = "adaptner-cpu"
     fine_tuned = "tagger"
     suffix = ".txt"
+    labels_tokens = True
 
     @classmethod
-    def of(cls, labelled: Sequence[Split], levels: str = "") -> Self:
+    def of(cls, labelled: Sequence[Split], levels: str = "", scoring: bool = False) -> Self:
         if levels:
             types = tuple(name.strip() for name in levels.split(","))
             if len(set(types)) < len(types) or not all(re.fullmatch(TYPE, name) for name in types):
@@ -122,9 +123,6 @@ class Spans(Task):
         rarity = {name: rank for rank, name in enumerate(sorted(counts, key=lambda name: (-counts[name], name)))}
         return np.array([max((rarity[name] for _, _, name in spans), default=-1) for spans in targets], np.int64)
 
-    def label_shapes(self, table: Table) -> pl.Series:
-        return token_counts(table)
-
     def counts(self, targets: Sentences) -> list[int]:
         counts = Counter(name for spans in targets for _, _, name in spans)
         return [counts[name] for name in self.types]
@@ -145,9 +143,6 @@ class Spans(Task):
         lines = numbered.join(spread(scores), on="row", how="left" if "fold" in keys else "inner")
         return lines.sort("row", *FIELDS).drop("row")
 
-    def read_scores(self, table: Table) -> pl.DataFrame:
-        return read_found(table)
-
     def scores_of(self, path: Path, split: Split) -> pl.DataFrame:
         try:
             table = read_table(path, [*split.id_names, *FIELDS])
@@ -167,28 +162,8 @@ class Spans(Task):
             raise BarecError(f"A vote on spans takes a blender and a decoder, but not {examples(odd)}.")
         return Vote(**options)
 
-    def restore(self, state: dict[str, Any]) -> Vote:
-        return Vote.from_state(state)
-
-    def nested(self, ensemble: Vote, pool: SpanPool, targets: Sentences, groups: Ints | None) -> Sentences:
-        return nested_spans(ensemble, pool, targets, groups)
-
     def alone(self, tuning: pl.DataFrame, targets: Sentences, scores: pl.DataFrame) -> Sentences:
         return by_sentence(spread(scores), len(scores))
-
-    @property
-    def headline(self) -> str:
-        return "micro_f1"
-
-    @property
-    def highlights(self) -> tuple[str, ...]:
-        return ("micro_f1", "macro_f1")
-
-    def scores(self, gold: Sentences, predicted: Sentences) -> dict[str, float]:
-        return span_scores(gold, predicted, self.types)
-
-    def lines(self, scores: Mapping[str, float]) -> str:
-        return span_lines(scores)
 
     def statistics(self) -> dict[str, Statistic]:
         return span_statistics(self.types)
