@@ -104,10 +104,11 @@ def scores_from(statistics: Mapping[str, Statistic], y: Any, pred: Any) -> dict[
 
 
 def score_lines(statistics: Mapping[str, Statistic], scores: Mapping[str, float]) -> str:
-    """A line for each score, under the title of its statistic."""
+    """A line for each score that has a statistic, under its title."""
     return "\n".join(
         f"{statistics[key].title or key}: {value:{'.6f' if statistics[key].is_error else '.4%'}}"
         for key, value in scores.items()
+        if key in statistics
     )
 
 # %% ../nbs/lib/03_metrics.ipynb #984a7e69
