@@ -13,9 +13,10 @@ import polars as pl
 
 from .noise import compare_many
 from .study import Division, ScoredRows, folded, halvings
-from ..blending import Ensemble, Pool, nested_predictions, seats_of
+from ..blending import Ensemble, Pool
 from ..metrics import Ints, fold_qwk
 from ..rounder import NoAgreement, cut, level_counts, line_cutpoints
+from ..tasks.ensemble import seats_of
 from ..tasks.ordinal.blenders import BLENDERS
 from ..tasks.ordinal.decoders import DECODERS, Decoder, trading
 from ..tasks.ordinal.documents import DocumentDecoder, document_levels
@@ -99,7 +100,7 @@ def endgame(tuning: ScoredRows, scored: ScoredRows | None = None, seed: int = 0)
     def levels(blender: str = "equal", select: bool = False) -> Ints:
         ensemble = Ensemble(tuning.n_levels, blender, "qwk", select=select)
         if scored is None:
-            return nested_predictions(ensemble, pool, tuning.y, tuning.groups, seed)
+            return ensemble.nested(pool, tuning.y, tuning.groups, seed)
         return ensemble.fit(pool, tuning.y).predict(scored.pool)
 
     tried = {name: each for name, each in BLENDERS.items() if each.averages_seeds or has_siblings}

@@ -12,10 +12,11 @@ import numpy as np
 import polars as pl
 
 from .study import ScoredRows
-from ..blending import Ensemble, seats_of
+from ..blending import Ensemble
 from ..metrics import Floats, Ints
 from ..pipeline.bootstrap import Comparison, bootstrap, difference, interval, resampled, units_of
 from ..rounder import cut, exact_cutpoints, grid_cutpoints, line_cutpoints, nested_oof_qwk
+from ..tasks.ensemble import seats_of
 
 # %% ../../nbs/lib/analysis/02_noise.ipynb #482744cb
 def _paired_sums(rows: ScoredRows, a: Ints, b: Ints) -> Floats:

@@ -12,10 +12,11 @@ import polars as pl
 
 from .noise import compare_many
 from .study import ScoredRows, halvings
-from ..blending import Scales, fitting_levels, seats_of
+from ..blending import Scales, fitting_levels
 from ..metrics import Floats, Ints, statistics
 from ..pipeline.bootstrap import interval
 from ..rounder import NoAgreement, cut, line_cutpoints
+from ..tasks.ensemble import seats_of
 from ..tasks.ordinal.blenders import greedy_order
 
 # %% ../../nbs/lib/analysis/04_ranking.ipynb #ea064062

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -108,7 +108,7 @@ def load_study(members: str = "", data: str = "", prior: list[int] | None = None
     study, n_levels = Study(corpus.name, corpus.caveat, {}, {}), len(corpus.task.levels.split(","))
     for name, whole in corpus.scored.items():
         if name in scores and whole.label_name:
-            split, pool = whole.unseen, corpus.task.pool(scores[name], whole).take(whole.is_unseen)
+            split, pool = whole.unseen, cast(Pool, corpus.task.pool(scores[name], whole)).take(whole.is_unseen)
             known = ties(split)
             groups = np.asarray(known.texts if known.documents is None else known.documents)
             study.splits[name] = ScoredRows(pool, corpus.task.targets(split), groups, n_levels, prior or corpus.counts)

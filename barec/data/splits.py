@@ -256,6 +256,18 @@ def _label_columns(table: Table, columns: Columns, needed: bool, like: Split | N
     return labels
 
 
+def _with_text(table: Table, column: str) -> NDArray[np.int64]:
+    """The rows that there is something to learn from."""
+    if (is_empty := table.texts(column).str.contains(r"^[\s\p{Cf}]*$")).all():
+        raise BarecError(f"Every text of {table.source} is empty. Name the column of texts with --text.")
+    if is_empty.any():
+        rows = examples(table.rows[ROW].filter(is_empty))
+        say(
+            f"{table.source}: {is_empty.sum():,} of {len(is_empty):,} rows have no text, and are left out (row {rows})."
+        )
+    return np.flatnonzero(~is_empty.to_numpy())
+
+
 def read_split(
     name: str,
     paths: Sequence[Path | Table],
@@ -273,8 +285,15 @@ def read_split(
         return table.need(names[role], f"Name it with --{role}.") if needed else table.find(names[role])
 
     unlabelled = name in ("test", "blind")
-    if needs_text:
-        column("text", True)
+    found = column("text", needs_text)
+    id_name = column("id", columns.id)
+    ids = table.ids(id_name) if id_name else counted(table)
+    has_gaps = table.rows[ROW][-1] - table.rows[ROW][0] >= len(ids)
+    if not id_name and has_gaps and (isinstance(paths[0], Table) or paths[0].suffix.lower() in TABLE_SUFFIXES):
+        say(f"{table.source} has no IDs, so its rows are numbered from 1 with the blank ones left out.")
+    if found and name == "train":
+        kept = _with_text(table, found)
+        table, ids = Table(table.source, table.rows[kept]), ids[kept]
     labels = () if name == "blind" else _label_columns(table, columns, not unlabelled, like)
     label_names = labels
     if like and like.label_names == ("relation",) and labels:
@@ -285,12 +304,6 @@ def read_split(
         table = with_marked_entities(table, names["text"])
     elif columns.labels and not (like or is_ordered) and labels and relates(table, labels[0], names["text"]):
         say(f"If {table.source} holds relations, name the column {labels[0]} relation, so that its entities are read.")
-    id_name = column("id", columns.id)
-    ids = table.ids(id_name) if id_name else counted(table)
-    has_gaps = table.rows[ROW][-1] - table.rows[ROW][0] >= len(ids)
-    if not id_name and has_gaps and (isinstance(paths[0], Table) or paths[0].suffix.lower() in TABLE_SUFFIXES):
-        say(f"{table.source} has no IDs, so its rows are numbered from 1 with the blank ones left out.")
-    found = column("text", needs_text)
     rows = {ROW: table.rows[ROW], "id": ids, "text": table.texts(found) if found else ids.clear(len(ids)).fill_null("")}
     if found and needs_text:
         too_long = f"the text is over the limit of {MAX_CELL:,} characters"

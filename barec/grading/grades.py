@@ -16,9 +16,10 @@ import polars as pl
 
 from ..core.console import say
 from ..core.errors import BarecError
+from ..core.keywords import DataFrame
 from ..core.pages import render, render_pieces
 from ..data.columns import Columns
-from ..data.tables import ROW
+from ..data.tables import ROW, frame_table
 from . import reading
 from .levels import SHIPPED, LevelPresenter
 from .presenters import ClassPresenter, Presenter, SpanPresenter
@@ -66,7 +67,7 @@ def shipped_grader() -> Grader:
     return load_grader(SHIPPED)
 
 # %% ../../nbs/lib/grading/05_grades.ipynb #99d1c9b3
-Texts = str | os.PathLike[str] | pl.DataFrame | Iterable[object]  # a DataFrame of pandas is the last
+Texts = str | os.PathLike[str] | DataFrame | Iterable[object]
 MOST_SHOWN = 500  # sentences, in a notebook
 
 
@@ -90,8 +91,8 @@ class Grades(list[Record]):
 def _rows(texts: Texts, columns: Columns, unit: reading.TextUnit) -> pl.DataFrame:
     if isinstance(texts, str):
         return reading.of_string(texts, columns, unit)
-    if isinstance(texts, pl.DataFrame) or hasattr(texts, "itertuples"):
-        return reading.of_frame(texts, columns, unit)
+    if isinstance(texts, DataFrame):
+        return reading.of_table(frame_table(texts, "DataFrame"), columns, unit)
     items: list[Any] = [texts] if isinstance(texts, os.PathLike | bytes | pl.LazyFrame) else list(texts)
     if items and all(isinstance(item, os.PathLike) for item in items):
         return reading.together([(str(item), reading.of_file(item, columns, unit)) for item in items])

@@ -15,11 +15,11 @@ from ..core.errors import BarecError, check_choice
 from ..core.keywords import CorpusOptions, DataFrame, File, public
 from ..data.columns import reading
 from ..data.splits import read_split
-from ..metrics import score_name
+from ..metrics import score_lines, score_name
 from . import bootstrap
 from .submission import Judged, judged, read_predictions
 from ..tasks.corpus import as_source, kind_of, model_labelled
-from ..tasks.task import Task, task_kind
+from ..tasks.task import Task, ranking, task_kind
 
 # %% ../../nbs/lib/pipeline/09_scoring.ipynb #3297a357
 class Scores(dict[str, Any]):
@@ -43,7 +43,7 @@ def _judged(
     (columns, kind, levels), source = reading(options), as_source(gold, "gold")
     split = read_split("gold", [source], columns, needs_text=False)
     read = [read_predictions(as_source(each, name), split, columns.encoding, source) for name, each in systems.items()]
-    task = task_kind(kind or kind_of(split, levels)).for_scoring([split, *read], levels)
+    task = task_kind(kind or kind_of(split, levels)).of([split, *read], levels, scoring=True)
     if caveat := model_labelled([split]):
         say(caveat)
     lined_up = [(each.source, judged(task, split, each)) for each in read]
@@ -61,7 +61,7 @@ def score(predictions: File | DataFrame, gold: File | DataFrame, **options: Unpa
     gold: A labelled split of the corpus, as a file or a DataFrame."""
     task, [(_, found)] = _judged({"predictions": predictions}, gold, options)
     scores = task.scores(found.gold, found.predicted)
-    return Scores(scores, task.lines(scores))
+    return Scores(scores, score_lines(task.statistics(), scores))
 
 # %% ../../nbs/lib/pipeline/09_scoring.ipynb #2f159508
 @public()
@@ -82,7 +82,7 @@ def compare(
     if first.of_documents != second.of_documents:
         raise BarecError(f"One of {name_a} and {name_b} predicts documents, and the other sentences.")
     check_choice("metric", metric := metric or task.headline, task.scores(first.gold, first.predicted))
-    found = bootstrap.compare(task.ranking(metric), first.gold, first.predicted, second.predicted, first.groups)
+    found = bootstrap.compare(ranking(task, metric), first.gold, first.predicted, second.predicted, first.groups)
     verdict, fixed, title = found.verdict(), (found.a, found.b), score_name(metric)
     official = [task.scores(each.gold, each.predicted).get(metric, 0) for each in (first, second)]
     found = replace(found, a=official[0], b=official[1], delta=official[1] - official[0])

@@ -24,6 +24,7 @@ from ..members.kinds import MEMBER_KINDS, for_task, spec_of
 from ..members.spec import Watch
 from ..members.store import Member
 from ..members.updating import add_scores, make_member
+from ..metrics import score_lines
 from .recipe import load_recipe
 from .results import apart_from, estimates, summary
 from .system import copy_model
@@ -49,7 +50,7 @@ class Trained:
     def __repr__(self) -> str:
         task = self.corpus.task
         headline = summary({"headline": task.headline, "validation": self.scores, "caveat": self.corpus.caveat})
-        return f"{self.member.name} on validation\n{task.lines(self.scores)}\n{headline}"
+        return f"{self.member.name} on validation\n{score_lines(task.statistics(), self.scores)}\n{headline}"
 
     def _repr_html_(self) -> str:
         panels = (f"<h4>{html.escape(each.title)}</h4>{render(each.template, panel=each)}" for each in self._panels)

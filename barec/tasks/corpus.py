@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['REPOSITORY', 'REVISION', 'OFFICIAL_KIND', 'OFFICIAL_SIZES', 'SAMPLE', 'model_labelled', 'Corpus', 'kind_of',
-           'download_corpus', 'as_source', 'locate', 'load_corpus']
+           'download_corpus', 'locate', 'load_corpus']
 
 # %% ../../nbs/lib/tasks/04_corpus.ipynb #5d288b49
 import re
@@ -19,12 +19,10 @@ from ..core.console import say
 from ..core.errors import BarecError, check_choice, examples
 from ..core.files import ASSETS, no_room, project_root
 from ..core.keywords import Data, DataFrame, File, as_path
-from ..core.limits import MAX_CELLS, MAX_ROWS, within
 from ..data.columns import LEVEL, Columns
 from ..data.folds import Hashes, check_enough, learnable, pooled_folds, set_aside
-from ..data.grids import Grid
 from ..data.splits import SPLITS, Split, read_split, split_files
-from ..data.tables import ROW, TABLE_SUFFIXES, Table, _table, key
+from ..data.tables import TABLE_SUFFIXES, Table, as_source, key
 from .ordinal.scale import level_numbers
 from .task import Task, task_kind
 
@@ -154,25 +152,6 @@ def download_corpus(folder: Path) -> Path:
             ) from error
     return folder
 
-# %% ../../nbs/lib/tasks/04_corpus.ipynb #bc8928a4
-def _pandas_grid(frame: Any) -> Grid:
-    """Cell by cell, because polars would need pyarrow to convert the whole."""
-    named = [name for name in frame.index.names if name and name not in frame.columns]
-    columns = [*((name, frame.index.get_level_values(name)) for name in named), *frame.items()]
-    cells = [["" if gap else str(cell) for cell, gap in zip(each, each.isna(), strict=True)] for _, each in columns]
-    return Grid([str(name) for name, _ in columns], pl.DataFrame(cells, orient="col"), 2)
-
-
-def as_source(given: File | DataFrame, role: str) -> Path | Table:
-    """A file's path, or a DataFrame's rows under the name of its `role`."""
-    if not isinstance(given, DataFrame):
-        return as_path(given)
-    within(source := f"the DataFrame {role}", len(given), MAX_ROWS, "rows")
-    within(source, len(given) * len(given.columns), MAX_CELLS, "cells")
-    if not isinstance(given, pl.DataFrame):
-        return _table(source, _pandas_grid(given))
-    return _table(source, Grid(given.columns, given.fill_nan(None).with_columns(pl.col(pl.String).fill_null("")), 2))
-
 # %% ../../nbs/lib/tasks/04_corpus.ipynb #84096771
 def locate(data: Data, sample: str = "") -> Path | Mapping[str, File | DataFrame]:
     """The corpus's folder, or else each split's file or DataFrame. "" stands for the `sample`, or the bundled one."""
@@ -228,17 +207,6 @@ def _check_disjoint(splits: dict[str, Split]) -> None:
             )
 
 
-def _with_text(train: Split) -> Split:
-    """There is nothing to learn from an empty text."""
-    if not (is_empty := train.is_empty).any():
-        return train
-    if is_empty.all():
-        raise BarecError(f"Every text of {train.source} is empty. Name the column of texts with --text.")
-    rows = examples(train.rows[ROW].filter(is_empty))
-    say(f"{train.source}: {is_empty.sum():,} of {len(is_empty):,} rows have no text, and are left out (row {rows}).")
-    return replace(train, rows=train.rows.filter(~is_empty))
-
-
 def load_corpus(
     data: Data = "", columns: Columns | None = None, kind: str = "", levels: str = "", sample: str = ""
 ) -> Corpus:
@@ -249,8 +217,6 @@ def load_corpus(
     for name, paths in files.items():
         like, is_ordered = next(iter(splits.values()), None), kind == "ordinal" or bool(levels and not kind)
         splits[name] = read_split(name, paths, columns or Columns(), like=like, is_ordered=is_ordered)
-    if "train" in splits:
-        splits["train"] = _with_text(splits["train"])
     labelled = [splits[name] for name in ("train", "validation") if name in splits]
     task = task_kind(kind or kind_of(labelled[0], levels)).of(labelled, levels)
     for split in splits.values():
