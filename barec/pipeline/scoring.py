@@ -15,10 +15,11 @@ from ..core.errors import BarecError, check_choice
 from ..core.keywords import CorpusOptions, DataFrame, File, public
 from ..data.columns import reading
 from ..data.splits import read_split
+from ..data.tables import as_source
 from ..metrics import score_lines, score_name
 from . import bootstrap
 from .submission import Judged, judged, read_predictions
-from ..tasks.corpus import as_source, kind_of, model_labelled
+from ..tasks.corpus import kind_of, model_labelled
 from ..tasks.task import Task, ranking, task_kind
 
 # %% ../../nbs/lib/pipeline/09_scoring.ipynb #3297a357

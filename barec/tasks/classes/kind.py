@@ -10,22 +10,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
-from ...core.errors import BarecError, check_choice, examples
+from ...core.errors import BarecError, examples
 from ...data.splits import Split
 from ...data.tables import Table, key
 from ...metrics import Ints, Statistic
 from .ensemble import ClassEnsemble, ClassPool, joint_strata
 from .labels import Labels, find_classes, find_segments, positions, read_classes, target_columns
 from .metrics import Scoring, class_panels, segment_panel
-from ..task import Task, TextUnit, read_probabilities, scores_by_id
-
-if TYPE_CHECKING:
-    from barec.models.neural.losses import Objective
+from ..task import Task, read_probabilities, scores_by_id
 
 # %% ../../../nbs/lib/tasks/classes/05_kind.ipynb #39586b62
 NO_RELATION = ("other", "none", "na", "n_a", "no_relation", "norelation", "no_rel")
@@ -39,7 +36,6 @@ class Classes(Task):
     segments: tuple[str, ...] = ()
 
     kind = "classes"
-    losses = ("ce", "weighted")
     recipe = "classes-quick"
     metadata = ("segment", "source")
 
@@ -90,15 +86,6 @@ class Classes(Task):
 
     def counts(self, targets: Ints) -> list[int]:
         return [int(n) for at, size in enumerate(self.sizes) for n in np.bincount(targets[:, at], minlength=size)]
-
-    def objective(self, loss: str, counts: Sequence[int]) -> "Objective":
-        from barec.models.neural.losses import ClassObjective
-
-        check_choice("loss", loss, self.losses)
-        return ClassObjective(loss, counts, self.sizes, len(self.segments))
-
-    def from_outputs(self, objective: Any, outputs: Any, table: Table) -> pl.DataFrame:
-        return self.score_columns(objective.probabilities(outputs, outputs.new_tensor(self.segments_of(table)).long()))
 
     @cached_property
     def _columns(self) -> list[list[str]]:
@@ -175,16 +162,3 @@ class Classes(Task):
             target: pl.Series(target, labels).gather(predicted[:, at])
             for at, (target, labels) in enumerate(self.classes.items())
         }
-
-    @property
-    def unit(self) -> TextUnit:
-        return "pair" if "relation" in self.classes else "line"
-
-    def described(self, ensemble: ClassEnsemble, pool: ClassPool, table: Table) -> dict[str, list[Any]]:
-        predicted, shares, found = ensemble.predict(pool), ensemble.probabilities(pool), {}
-        for at, (target, labels) in enumerate(self.prediction_columns(predicted).items()):
-            is_taken = target in ("document", "id", "text", "reason")  # by what every graded row has
-            found["label" if len(shares) == 1 else f"{target}.label" if is_taken else target] = labels.to_list()
-            chosen = shares[at][np.arange(len(predicted)), predicted[:, at]]
-            found[f"{self.scoring.prefix(target)}probability"] = chosen.round(4).tolist()
-        return found

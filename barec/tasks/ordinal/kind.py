@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -23,9 +23,6 @@ from ...rounder import NoAgreement, cut, level_counts, line_cutpoints
 from .documents import DocumentLevels
 from .scale import BAREC, Scale, level_numbers
 from ..task import DOCUMENT_ID, Panel, Task, read_probabilities, scores_by_id
-
-if TYPE_CHECKING:
-    from barec.models.neural.losses import Objective
 
 # %% ../../../nbs/lib/tasks/ordinal/05_kind.ipynb #b38d917f
 def find_scale(labelled: Sequence[Split]) -> Scale:
@@ -50,7 +47,6 @@ class Ordinal(Task):
     scale: Scale = BAREC
     has_bands: bool = True  # if the scale is BAREC's
     kind = "ordinal"
-    losses = ("reg", "ce", "soft", "focal", "corn", "softqwk", "emd")
     recipe = "quick"
 
     @classmethod
@@ -79,11 +75,6 @@ class Ordinal(Task):
 
     def written(self, split: Split, predicted: Ints) -> bytes:
         return self.csv(split.rows["id"], predicted)
-
-    def objective(self, loss: str, counts: Sequence[int]) -> "Objective":
-        from barec.models.neural.losses import OrdinalObjective
-
-        return OrdinalObjective(loss, counts)
 
     def counts(self, targets: Ints) -> list[int]:
         return list(level_counts(targets, len(self.scale)).tolist())
