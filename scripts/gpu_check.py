@@ -10,9 +10,8 @@ import torch
 
 from barec.core.errors import BarecError
 from barec.models.neural.finetune import FineTuned
-from barec.models.neural.losses import OrdinalObjective
 from barec.models.neural.network import PACKABLE
-from barec.models.neural.settings import Training
+from barec.models.neural.settings import Training, loss_class
 from barec_dev.testing.checks import refuses, scratch
 from barec_dev.testing.models import tiny_model, toy_task
 
@@ -20,12 +19,12 @@ from barec_dev.testing.models import tiny_model, toy_task
 
 
 def scores(family, loss, settings, **options):
-    objective = OrdinalObjective(loss, np.bincount(levels)[1:])
+    objective = loss_class("ordinal", loss)(np.bincount(levels)[1:])
     model = FineTuned.start(str(tiny_model(family)), objective, settings)
     model.fit(texts, levels, objective, **options)
     model.save(folder := scratch())
     loaded = FineTuned.load(folder, str(tiny_model(family)), settings)
-    return objective.read(loaded.outputs(new_texts)[0])[0].numpy()
+    return objective.predicted(loaded.outputs(new_texts)[0]).numpy()
 
 
 def stop_in_second_epoch(curve):

@@ -7,7 +7,7 @@ __all__ = ['Settings', 'Count', 'Natural', 'Seed', 'Positive', 'NonNegative', 'S
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import MISSING, fields
+from dataclasses import MISSING, fields, is_dataclass
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
@@ -29,8 +29,17 @@ Share = Annotated[float, Meta(ge=0, lt=1, description="a share, from 0 up to 1")
 _PLAIN = {bool: "true or false", int: "a whole number", float: "a number", str: "text", dict: "a table", list: "a list"}
 
 
+def _wanted(kind: Any) -> str:
+    """A type in words. Of a union's alternatives, the first is the usual one."""
+    if get_origin(kind) is Annotated:
+        return kind.__metadata__[-1].description or _wanted(get_args(kind)[0])
+    return _PLAIN.get(get_origin(kind) or kind) or (_wanted(get_args(kind)[0]) if get_args(kind) else kind.__name__)
+
+
 def typed(name: str, value: Any, kind: Any) -> Any:
     """The value as a `kind`, or an error that says what it must be."""
+    if isinstance(kind, type) and is_dataclass(kind):
+        return build(kind, typed(name, value, dict))
     if get_origin(kind) is Literal:
         check_choice(name, value, get_args(kind))
     if kind is bool and str(value).lower() in ("true", "false"):
@@ -40,10 +49,7 @@ def typed(name: str, value: Any, kind: Any) -> Any:
     except msgspec.ValidationError as error:
         if inside := re.fullmatch(r"(.*) - at .*", str(error)):
             raise BarecError(f"{name} holds a value of the wrong type. {inside[1]}.") from error
-        # Of a union, the first alternative is the usual one.
-        plain = _PLAIN.get(get_origin(kind) or kind) or _PLAIN[get_args(kind)[0]]
-        wanted = kind.__metadata__[-1].description if get_origin(kind) is Annotated else plain
-        raise BarecError(f"{name} must be {wanted}, not {value!r}.") from error
+        raise BarecError(f"{name} must be {_wanted(kind)}, not {value!r}.") from error
 
 # %% ../../nbs/lib/core/05_settings.ipynb #31c298a1
 def build(cls: type[Settings], values: Mapping[str, Any]) -> Settings:

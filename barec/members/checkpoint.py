@@ -14,10 +14,9 @@ import polars as pl
 
 from ..core.errors import BarecError, require
 from ..core.settings import typed
-from ..data.splits import Split
 from ..data.tables import ROW, Table
-from .spec import Scorer, Spec, Watch
-from ..models.neural.settings import short_name
+from .spec import Job, Scorer, Spec
+from ..models.neural.settings import loss_class, short_name
 from ..tasks.task import Task
 
 # %% ../../nbs/lib/members/04_checkpoint.ipynb #2045179a
@@ -44,7 +43,7 @@ def output_order(task: Task, source: str, labels: list[str]) -> list[int]:
         return list(np.argsort([int(number) for number in numbers]))
     return list(np.argsort(task.targets(Table(source, pl.DataFrame({"label": labels}).with_row_index(ROW, 1)))))
 
-
+# %% ../../nbs/lib/members/04_checkpoint.ipynb #d8ed78c5
 @dataclass(frozen=True, kw_only=True)
 class Checkpoint(Spec):
     """`source` is a hub id or a folder.
@@ -79,12 +78,10 @@ class Checkpoint(Spec):
         model = load_model(str(folder or self.source), AutoModelForSequenceClassification)
         return model, load_tokenizer(str(folder or self.tokenizer))
 
-    def fit(
-        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
-    ) -> dict[str, Any]:
+    def fit(self, job: Job[Task]) -> dict[str, Any]:
         model, tokenizer = self.pretrained()  # our own copy, so that the member outlives changes on the hub
-        model.save_pretrained(folder)
-        tokenizer.save_pretrained(folder)
+        model.save_pretrained(job.folder)
+        tokenizer.save_pretrained(job.folder)
         return {"provenance": self.trained_on}
 
     def load(self, task: Task, folder: Path | None) -> Scorer:
@@ -99,6 +96,6 @@ class Checkpoint(Spec):
             if order is None:
                 shift = 1 - self.label_base if self.label_base >= 0 else 0
                 return task.score_columns(outputs[:, 0] + shift), truncated
-            return task.score_columns(*task.objective("ce", [1] * len(order)).read(outputs[:, order])), truncated
+            return loss_class(task.kind, "ce")([1] * len(order), task).scores(outputs[:, order], table), truncated
 
         return score

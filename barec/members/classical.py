@@ -18,9 +18,8 @@ from ..core.console import say_once
 from ..core.errors import BarecError, check_choice
 from ..core.files import content_hash, read_json, write_json
 from ..core.settings import build
-from ..data.splits import Split
 from ..data.tables import Table
-from .spec import Scorer, Spec, Watch
+from .spec import Job, Scorer, Spec
 from ..models.classical.regressors import MODELS
 from ..models.classical.words import Array
 from ..models.features.classifiers import CLASSIFIERS, fit_classifier, probabilities
@@ -53,9 +52,8 @@ class Classical(Spec):
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         return {"name": f"{given.get('model')}-{given.get('view', cls.view)}"}
 
-    def fit(
-        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
-    ) -> dict[str, Any]:
+    def fit(self, job: Job[Any]) -> dict[str, Any]:
+        task, train, folder = job.task, job.train, job.folder
         model = MODELS[self.model](**self.options)
         model.fit(self.text_view.of(train), task.targets(train), train.groups).save(folder)
         return {}
@@ -134,9 +132,8 @@ class Linear(Spec, Features):
     def _rows(self, table: Table) -> FeatureRows:
         return FeatureRows(table, self.text_view, self.normalise)
 
-    def fit(
-        self, task: Any, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
-    ) -> dict[str, Any]:
+    def fit(self, job: Job[Any]) -> dict[str, Any]:
+        task, train, folder = job.task, job.train, job.folder
         rows, labels = self._rows(train), task.targets(train)[:, : len(task.classes)]
         groups = self.groups(rows, labels)
         x = sparse.vstack(list(design(groups, rows)), format="csr")

@@ -12,24 +12,27 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import polars as pl
 
-from ..core.errors import BarecError, check_choice, require
+from ..core.errors import BarecError, check_choice
 from ..core.files import content_hash
 from ..core.settings import typed
-from ..data.splits import Split
 from ..data.tables import Table
 from ..data.views import View
 from .checkpoint import CHECKPOINTS, Checkpoint
-from .spec import Scorer, Spec, Watch
+from .spec import Job, Scorer, Spec
 from ..models.features.hybrid import N_FEATURES, Hybrid
-from ..models.neural.settings import BACKBONES, Training, backbone_settings, short_name
+from ..models.neural.packing import Encoded
+from ..models.neural.settings import BACKBONES, LOSSES, Training, backbone_settings, loss_class, short_name
 from ..tasks.task import Task
 from ..text import word
 
 if TYPE_CHECKING:
-    from barec.models.neural.finetune import Encoded, FineTuned
-    from barec.models.neural.losses import Objective
+    from barec.models.neural.finetune import FineTuned
+    from barec.models.neural.losses import SentenceObjective
 
 # %% ../../nbs/lib/members/05_encoder.ipynb #1b4ee938
+_EXTRAS = {"ordinal": "features", "classes": "prefix"}  # the extra input that each kind of task offers
+
+
 @dataclass(frozen=True, kw_only=True)
 class Encoder(Spec, Training):
     """`backbone` is an alias, a hub id or a folder, and `source` is where its weights are."""
@@ -37,6 +40,9 @@ class Encoder(Spec, Training):
     kind = "encoder"
     tasks: ClassVar[tuple[str, ...]] = ("ordinal", "classes")
     n_spans: ClassVar[int] = 0  # runs of tokens whose means join the sentence's vector
+    naming: ClassVar[str] = "{label}-{loss}-{view}-s{seed}"
+    unsuited: ClassVar[tuple[str, ...]] = ()  # the settings that it does not take from a backbone's alias
+    returns_to_source: ClassVar[bool] = False  # whether it loads its backbone again even without `lora_rank`
 
     backbone: str
     source: str
@@ -46,36 +52,27 @@ class Encoder(Spec, Training):
     lexicon: str = ""  # a SAMER file for those features; without one, difficulties are learned from `train`
 
     def __post_init__(self) -> None:
-        Spec.__post_init__(self)
-        Training.__post_init__(self)
-
+        super().__post_init__()
         if self.lexicon and not self.features:
             raise BarecError("A lexicon is read only for the hybrid features. Set features = true as well.")
 
     @classmethod
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         backbone = typed("backbone", given.get("backbone"), str)
-        defaults = dict(backbone_settings(backbone))
-        if given.get("lora_rank") and Path(backbone).is_dir():  # adapters must find their backbone from any folder
-            defaults["source"] = str(Path(backbone).resolve())
-        chosen = {"loss": cls.loss, "view": cls.view, "seed": cls.seed, **defaults, **given}
+        defaults = {name: value for name, value in backbone_settings(backbone).items() if name not in cls.unsuited}
+        if (given.get("lora_rank") or cls.returns_to_source) and Path(backbone).is_dir():
+            defaults["source"] = str(Path(backbone).resolve())  # it must be found again from any folder
         label = backbone if backbone in BACKBONES else short_name(backbone)
         label += "-hybrid" if typed("features", given.get("features", False), bool) else ""
-        return defaults | {"name": f"{label}-{chosen['loss']}-{chosen['view']}-s{chosen['seed']}"}
+        chosen = {"loss": cls.loss, "view": cls.view, "seed": cls.seed, **defaults, **given, "label": label}
+        return defaults | {"name": cls.naming.format_map(chosen)}
 
     def check(self, task: Task | type[Task]) -> None:
         super().check(task)
-        check_choice("loss", self.loss, task.losses)
-        if self.features and task.kind != "ordinal":
-            raise BarecError("The hybrid features measure difficulty, so they need an ordinal task.")
-        if self.prefix and not task.metadata:
-            raise BarecError(f"A prefix is made of the segment and source, which {task.kind} tasks do not have.")
-
-    def texts(self, task: Task, table: Table) -> list[str]:
-        """What the backbone reads."""
-        columns = [table.texts(name).to_list() for name in task.metadata if self.prefix and name in table.rows]
-        texts = self.text_view.of(table)
-        return [": ".join(filter(None, parts)) for parts in zip(*columns, texts, strict=True)] if columns else texts
+        check_choice("loss", self.loss, LOSSES[task.kind])
+        for kind, extra in _EXTRAS.items():
+            if getattr(self, extra) and extra != _EXTRAS.get(task.kind):
+                raise BarecError(f"The setting {extra} is for {kind} tasks, but these labels are {task.kind}.")
 
     @property
     def _lemma_view(self) -> View:
@@ -96,27 +93,29 @@ class Encoder(Spec, Training):
 
     @property
     def is_self_contained(self) -> bool:
-        return not self.lora_rank
+        return self.learns and not self.lora_rank
 
-    def _start(self, task: Task, objective: "Objective") -> "FineTuned":
+    def _start(self, task: Any, objective: "SentenceObjective") -> "FineTuned":
         from barec.models.neural.finetune import FineTuned
 
         return FineTuned.start(self.source, objective, self, N_FEATURES * self.features, self.n_spans)
 
-    def _encoded(self, task: Task, model: "FineTuned", table: Table) -> "list[str] | Encoded":
-        return self.texts(task, table)
+    def _encoded(self, task: Any, tokenizer: Any, table: Table) -> list[str] | Encoded:
+        """What the backbone reads."""
+        columns = [table.texts(name).to_list() for name in task.metadata if self.prefix and name in table.rows]
+        texts = self.text_view.of(table)
+        return [": ".join(filter(None, parts)) for parts in zip(*columns, texts, strict=True)] if columns else texts
 
-    def fit(
-        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
-    ) -> dict[str, Any]:
-        require("train", "torch", "transformers")
+    def fit(self, job: Job[Any]) -> dict[str, Any]:
+        task, train, folder = job.task, job.train, job.folder
         targets, features = task.targets(train), None
-        objective = task.objective(self.loss, counts := task.counts(targets))
+        objective = loss_class(task.kind, self.loss)(counts := task.counts(targets), task)
         if self.features:
             hybrid, features = Hybrid.fit(*self._words_and_lemmas(train), targets, train.groups, self.lexicon)
             hybrid.save(folder / "hybrid.npz")
-        texts = self._encoded(task, model := self._start(task, objective), train)
-        curve, truncated = model.fit(texts, targets, objective, features, checkpoint=checkpoint, watch=watch)
+        model = self._start(task, objective)
+        texts = self._encoded(task, model.tokenizer, train)
+        curve, truncated = model.fit(texts, targets, objective, features, checkpoint=job.checkpoint, watch=job.watch)
         model.save(folder)
         (folder / "counts.json").write_text(json.dumps(counts))
         return self.facts(model.network, curve) | {"truncated": truncated}
@@ -129,25 +128,19 @@ class Encoder(Spec, Training):
             facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned. {known}"
         return facts
 
-    def _restored(self, task: Task, folder: Path) -> tuple["FineTuned", "Objective"]:
+    def _restored(self, task: Any, folder: Path) -> tuple["FineTuned", "SentenceObjective"]:
+        objective = loss_class(task.kind, self.loss)(json.loads((folder / "counts.json").read_text()), task)
         from barec.models.neural.finetune import FineTuned
-        from barec.models.neural.pretrained import opening
 
-        with opening(str(folder)):
-            objective = task.objective(self.loss, json.loads((folder / "counts.json").read_text()))
         return FineTuned.load(folder, self.source, self, N_FEATURES * self.features, self.n_spans), objective
 
-    def _outputs(self, task: Task, model: "FineTuned", table: Table, features: Any) -> tuple[Any, int]:
-        return model.outputs(self._encoded(task, model, table), features)
-
-    def load(self, task: Task, folder: Path) -> Scorer:
-        require("train", "torch", "transformers")
+    def load(self, task: Any, folder: Path) -> Scorer:
         model, objective = self._restored(task, folder)
         hybrid = Hybrid.load(folder / "hybrid.npz") if self.features else None
 
         def score(table: Table) -> tuple[pl.DataFrame, int]:
             features = hybrid.features(*self._words_and_lemmas(table)) if hybrid else None
-            outputs, truncated = self._outputs(task, model, table, features)
-            return task.from_outputs(objective, outputs, table), truncated
+            outputs, truncated = model.outputs(self._encoded(task, model.tokenizer, table), features)
+            return objective.scores(outputs, table), truncated
 
         return score

@@ -18,7 +18,7 @@ from ..core.files import atomic, check_files, checksums, remove
 from ..data.folds import fold_hash, learnable, pooled_folds
 from ..data.splits import Split
 from ..data.tables import Table
-from .spec import Scorer, Spec, Watch
+from .spec import Job, Scorer, Spec, Watch
 from ..metrics import Ints
 from ..tasks.task import Task
 
@@ -65,7 +65,7 @@ def fit_alone(
 ) -> dict[str, Any]:
     """Leave in `folder` a model that has seen `train` and nothing else."""
     fitting, tuning = Folds.of(task, train, INNER_FOLDS).parted(0) if spec.tunes else (train, train)
-    return spec.fit(task, fitting, tuning, folder, checkpoint, watch)
+    return spec.fit(Job(task, fitting, tuning, folder, checkpoint, watch))
 
 # %% ../../nbs/lib/members/08_folds.ipynb #18caa12c
 def _facts(model: Path) -> dict[str, Any] | None:

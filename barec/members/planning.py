@@ -31,6 +31,7 @@ def training_rows(corpus: Corpus) -> Split:
 
 
 def folds_of(spec: Spec, corpus: Corpus) -> Folds:
+    """The folds that this member is trained by."""
     return Folds.of(corpus.task, training_rows(corpus), spec.folds, spec.trained_folds)
 
 
@@ -43,7 +44,7 @@ def _fingerprint(spec: Spec, corpus: Corpus) -> str:
         learned = learned.with_columns(labels.alias(f"{name} label" if name in learned else name))
     return hashlib.sha256(np.sort(corpus.splits["train"].hashes).tobytes() + learned.write_csv().encode()).hexdigest()
 
-
+# %% ../../nbs/lib/members/10_planning.ipynb #51c4c00b
 def _parents(spec: Spec) -> list[Member]:
     """The members whose models, or one fold's, this one starts from or reads."""
     models = (place for folder in spec.local_models() for place in (folder, folder.parent) if place.name == "model")
@@ -83,7 +84,7 @@ def intended_manifest(spec: Spec, corpus: Corpus) -> Manifest:
     training["texts"] = dict(zip(("fitted", "tuned"), packed, strict=True))
     return replace(manifest, training=training, fitted_on=fitted_on, tuned_on=tuned_on)
 
-
+# %% ../../nbs/lib/members/10_planning.ipynb #72959e54
 def _stored_spec(member: Member) -> Spec:
     assert member.manifest is not None
     try:
@@ -106,7 +107,7 @@ def changes_in(member: Member, intended: Manifest) -> list[str]:
         changes += ["the rows that it stops on"] * (stored.tuned_on != intended.tuned_on)
     return changes
 
-
+# %% ../../nbs/lib/members/10_planning.ipynb #6497298f
 def _own_folds(member: Member, corpus: Corpus) -> Folds | None:
     """The member's folds, if it has any and they are those that its models were trained by."""
     if not (member.manifest and (spec := _stored_spec(member)).folds and "train" in corpus.splits):
@@ -131,9 +132,11 @@ def unscored(member: Member, corpus: Corpus) -> list[tuple[Split, str]]:
         due.insert(0, (folds.held_out, folds.hash))
     return [each for each in due if not is_scored(*each)]
 
-
+# %% ../../nbs/lib/members/10_planning.ipynb #7a7085b9
 @dataclass(frozen=True)
 class Plan:
+    """What to do with a member, and why."""
+
     action: Literal["train", "score", "keep"]
     reason: str
 

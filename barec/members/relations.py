@@ -4,25 +4,28 @@
 __all__ = ['PairEncoder', 'Answerer', 'ZeroShot']
 
 # %% ../../nbs/lib/members/07_relations.ipynb #9fdffc1f
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from msgspec import Meta
 
 from ..core.console import say
-from ..core.errors import BarecError, require
+from ..core.errors import BarecError
+from ..core.settings import Count, Natural, Positive
 from ..data.relations import Pair, pairs_of
-from ..data.splits import Split
 from ..data.tables import Table
 from .encoder import Encoder
-from .spec import Watch
+from .spec import Job
+from ..models.neural.packing import Encoded
+from ..models.neural.relations import Question, cropped, encode_pairs, signed
+from ..models.neural.settings import Training, loss_class
 from ..tasks.classes.kind import Classes
 from ..tasks.task import Task
 
 if TYPE_CHECKING:
-    from barec.models.neural.finetune import Encoded, FineTuned
-    from barec.models.neural.losses import Objective
-    from barec.models.neural.relations import Question
+    from barec.models.neural.finetune import FineTuned
+    from barec.models.neural.losses import SentenceObjective
 
 # %% ../../nbs/lib/members/07_relations.ipynb #a61a42a2
 @dataclass(frozen=True, kw_only=True)
@@ -30,42 +33,30 @@ class PairEncoder(Encoder):
     """An encoder of sentences with two marked entities."""
 
     kind = "pair"
-    tasks: ClassVar[tuple[str, ...]] = ("classes",)
-    n_spans: ClassVar[int] = 2
+    tasks = ("classes",)
+    n_spans = 2
+    naming = "{label}-{loss}-pair-s{seed}"
+    unsuited: ClassVar[tuple[str, ...]] = ("view",)
 
     loss: str = "ce"
-    context: int = 0  # read this many words before the entities and after them; 0 reads all
+    max_length: Annotated[int, Meta(ge=16, description="a whole number, at least 16")] = 128
+    context: Natural = 0  # read this many words before the entities and after them; 0 reads all
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.view != "raw" or self.features or self.prefix:
             raise BarecError(f"A member of the kind {self.kind} reads the raw view, without features or a prefix.")
-        if self.context < 0 or self.max_length < 16:
-            raise BarecError(
-                f"context must be at least 0 and max_length at least 16, unlike {self.context} and {self.max_length}."
-            )
-
-    @classmethod
-    def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
-        defaults = super().defaults({"view": "raw", **given})
-        return defaults | {"view": "raw", "name": defaults["name"].replace("-raw-", f"-{cls.kind}-")}
 
     def _pairs(self, table: Table) -> list[Pair]:
-        from barec.models.neural.relations import cropped
-
         return [cropped(pair, self.context) for pair in pairs_of(table)]
 
-    def _encoded(self, task: Task, model: "FineTuned", table: Table) -> "Encoded":
-        from barec.models.neural.relations import encode_pairs, signed
-
+    def _encoded(self, task: Classes, tokenizer: Any, table: Table) -> Encoded:
         pairs = [signed(pair, ("@ ", " @", "# ", " #")) for pair in self._pairs(table)]
-        return encode_pairs(model.tokenizer, pairs, self.max_length)
+        return encode_pairs(tokenizer, pairs, self.max_length)
 
-    def fit(
-        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
-    ) -> dict[str, Any]:
-        pairs_of(tuning)  # so that rows without marks are found before the training, not after it
-        return super().fit(task, train, tuning, folder, checkpoint, watch)
+    def fit(self, job: Job[Classes]) -> dict[str, Any]:
+        pairs_of(job.tuning)  # so that rows without marks are found before the training, not after it
+        return super().fit(job)
 
 # %% ../../nbs/lib/members/07_relations.ipynb #c9b71ec5
 @dataclass(frozen=True, kw_only=True)
@@ -73,54 +64,36 @@ class Answerer(PairEncoder):
     """A language model tuned to answer with a label's letter."""
 
     kind = "answerer"
-    n_spans: ClassVar[int] = 0
+    n_spans = 0
+    naming = "{label}-{loss}-answerer-s{seed}"
+    unsuited: ClassVar[tuple[str, ...]] = ("view", "pooling")
+    returns_to_source = True
 
-    lr: float = 2e-4
-    epochs: int = 3
-    lora_rank: int = 16
+    lr: Positive = 2e-4
+    epochs: Count = 3
+    lora_rank: Natural = 16
+    pooling: Annotated[Literal["token"], Meta(description="token, because the last token gives the answer")] = "token"
     instructions: bool = False  # state the task and list the labels before each sentence
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.pooling != "token":
-            raise BarecError("An answer comes from the last token alone, so pooling must be token.")
-
-    @classmethod
-    def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
-        # Like any adapters, these members go back to their source, and so must find it from any folder.
-        return super().defaults({**given, "lora_rank": 1}) | {"pooling": "token"}
 
     def check(self, task: Task | type[Task]) -> None:
         super().check(task)
         if isinstance(task, Classes) and len(task.classes) > 1:
             raise BarecError(f"Member {self.name} answers with one label, but there are {len(task.classes)} targets.")
 
-    def _question(self, task: Task, model: "FineTuned") -> "Question":
-        from barec.models.neural.relations import Question
-
-        assert isinstance(task, Classes)
+    def _question(self, task: Classes, tokenizer: Any) -> Question:
         (labels,) = task.classes.values()
-        return Question(model.tokenizer, labels, self.instructions)
+        return Question(tokenizer, labels, self.instructions)
 
-    def _start(self, task: Task, objective: "Objective") -> "FineTuned":
-        from barec.models.neural.relations import constrain
+    def _start(self, task: Classes, objective: "SentenceObjective") -> "FineTuned":
+        from barec.models.neural.pretrained import output_rows
 
         model = super()._start(task, objective)
-        constrain(model, self.source, self._question(task, model))
+        question = self._question(task, model.tokenizer)
+        model.answer_with(output_rows(model.network.backbone, self.source, list(question.letters)), question.opening())
         return model
 
-    def _encoded(self, task: Task, model: "FineTuned", table: Table) -> "Encoded":
-        from barec.models.neural.relations import after
-
-        question = self._question(task, model)
-        return after(question.opening(), question.about(self._pairs(table), self.max_length))
-
-    def _outputs(self, task: Task, model: "FineTuned", table: Table, features: Any) -> tuple[Any, int]:
-        from barec.models.neural.relations import answers
-
-        question = self._question(task, model)
-        asked = question.about(self._pairs(table), self.max_length)
-        return answers(model, question.opening(), asked), asked.truncated
+    def _encoded(self, task: Classes, tokenizer: Any, table: Table) -> Encoded:
+        return self._question(task, tokenizer).about(self._pairs(table), self.max_length)
 
 # %% ../../nbs/lib/members/07_relations.ipynb #e627162e
 @dataclass(frozen=True, kw_only=True)
@@ -129,30 +102,20 @@ class ZeroShot(Answerer):
 
     kind = "zero-shot"
     learns = False
+    naming = "{label}-zero-shot"
+    unsuited = ("view", *(setting.name for setting in fields(Training)))
 
-    lora_rank: int = 0
+    lora_rank: Natural = 0
     instructions: bool = True
 
-    @classmethod
-    def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
-        defaults = super().defaults(given)
-        return {"source": defaults["source"], "name": defaults["name"].rsplit("-", 4)[0] + "-zero-shot"}
-
-    @property
-    def is_self_contained(self) -> bool:
-        return False
-
-    def _restored(self, task: Task, folder: Path) -> tuple["FineTuned", "Objective"]:
-        assert isinstance(task, Classes)
-        objective = task.objective("ce", [1] * sum(task.sizes))
+    def _restored(self, task: Classes, folder: Path) -> tuple["FineTuned", "SentenceObjective"]:
+        objective = loss_class(task.kind, "ce")([1] * sum(task.sizes), task)
         return self._start(task, objective), objective
 
-    def fit(
-        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
-    ) -> dict[str, Any]:
-        require("train", "torch", "transformers")
-        model, _ = self._restored(task, folder)
+    def fit(self, job: Job[Classes]) -> dict[str, Any]:
+        model, _ = self._restored(job.task, job.folder)
         if not model.network.causal:
             say(f"{self.source} is not a causal language model, so its untuned answers mean nothing.")
-        (folder / "prompt.txt").write_text("{sentence}".join(self._question(task, model).frame()), encoding="utf-8")
+        prompt = "{sentence}".join(self._question(job.task, model.tokenizer).frame())
+        (job.folder / "prompt.txt").write_text(prompt, encoding="utf-8")
         return {"provenance": "It was not tuned here. What it met in pretraining is not known."}

@@ -7,36 +7,31 @@ __all__ = ['Tagger']
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, cast
+from typing import Annotated, Any, Literal
 
-import polars as pl
+from msgspec import Meta
 
 from ..core.console import say
 from ..core.errors import BarecError, require
-from ..data.splits import Split
+from ..core.settings import Count, Natural, NonNegative, Share
 from ..data.tables import Table
 from ..data.tags import as_sentences
 from .encoder import Encoder
-from .spec import Scorer, Watch
+from .spec import Job, Scorer
 from ..models.neural.settings import BACKBONES
 from ..tasks.spans.kind import Spans
-from ..tasks.task import Task
 
 # %% ../../nbs/lib/members/06_tagger.ipynb #a3db2cad
 _LAPTOP = {"epochs": 5, "batch_size": 8, "freeze_embeddings": False}
-_FOR_TAGGING: dict[str, dict[str, Any]] = {
-    BACKBONES[alias]["source"]: _LAPTOP | {"lr": lr}
-    for alias, lr in (("minilm", 3e-4), ("xlmr", 1e-4), ("mbert", 1e-4))
-}
+_RATES = {"minilm": 3e-4, "xlmr": 1e-4, "mbert": 1e-4}
+_FOR_TAGGING = {BACKBONES[alias]["source"]: _LAPTOP | {"lr": lr} for alias, lr in _RATES.items()}
 
 
 def _words(table: Table) -> list[list[str]]:
     return [text.split(" ") for text in table.rows["text"]]
 
 
-def _named(
-    task: Spans, found: Sequence[Sequence[tuple[int, int, int, float]]]
-) -> list[list[tuple[int, int, str, float]]]:
+def _named(task: Spans, found: Sequence[Sequence[Any]]) -> list[list[tuple[int, int, str, float]]]:
     return [[(start, end, task.types[kind], score) for start, end, kind, score in row] for row in found]
 
 
@@ -45,39 +40,32 @@ class Tagger(Encoder):
     """`max_length` is the size of a window here: a longer sentence is read in several, and nothing is cut."""
 
     kind = "tagger"
-    tasks: ClassVar[tuple[str, ...]] = ("spans",)
+    tasks = ("spans",)
+    unsuited = ("view",)
 
     loss: str = "crf"
-    epochs: int = 8
-    head_lr: float = 3e-3
-    warmup: float = 0.1
-    patience: int = 3  # epochs in a row below the best micro-F1 before training stops; 0 trains them all
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.patience < 0:
-            raise BarecError(f"patience must be at least 0, not {self.patience}.")
-        if self.view != "raw":
-            raise BarecError(f"A tagger labels the tokens as they are, so its view is raw, not {self.view}.")
+    view: Annotated[Literal["raw"], Meta(description="raw, because a tagger labels the tokens as they are")] = "raw"
+    epochs: Count = 8
+    head_lr: NonNegative = 3e-3
+    warmup: Share = 0.1
+    patience: Natural = 3  # epochs in a row below the best micro-F1 before training stops; 0 trains them all
 
     @classmethod
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
-        defaults = super().defaults({"view": "raw", **given})
-        return defaults | {"view": "raw"} | _FOR_TAGGING.get(defaults["source"], {})
+        defaults = super().defaults(given)
+        return defaults | _FOR_TAGGING.get(defaults["source"], {})
 
     @property
     def tunes(self) -> bool:
         return self.patience > 0
 
-    def fit(
-        self, task: Task, train: Split, tuning: Split, folder: Path, checkpoint: Path, watch: Watch | None
-    ) -> dict[str, Any]:
+    def fit(self, job: Job[Spans]) -> dict[str, Any]:
         require("train", "torch", "transformers")
         from barec.models.neural.heads import Census, Found
         from barec.models.neural.tagging import Tagging
 
-        spans, words, gold = cast(Spans, task), _words(train), task.targets(train)
-        number = {name: kind for kind, name in enumerate(spans.types)}
+        task, words, gold = job.task, _words(job.train), job.task.targets(job.train)
+        number = {name: kind for kind, name in enumerate(task.types)}
         entities = [[(start, end, number[name]) for start, end, name in row if name in number] for row in gold]
         if not any(entities):
             raise BarecError(f"The rows that {self.name} trains on have no entity of the types {task.levels}.")
@@ -87,25 +75,21 @@ class Tagger(Encoder):
 
         early: dict[str, Any] = {}
         if self.tunes:
-            wanted = task.targets(tuning)
+            wanted = task.targets(job.tuning)
 
             def judge(found: list[list[Found]]) -> float:
-                predicted = as_sentences([span[:3] for span in row] for row in _named(spans, found))
+                predicted = as_sentences([span[:3] for span in row] for row in _named(task, found))
                 return task.scores(wanted, predicted)[task.headline]
 
-            early = {"tuning": _words(tuning), "judge": judge, "patience": self.patience}
-        curve, stopping = tagging.fit(words, entities, **early, checkpoint=checkpoint, watch=watch)
-        tagging.save(folder)
+            early = {"tuning": _words(job.tuning), "judge": judge, "patience": self.patience}
+        curve, stopping = tagging.fit(words, entities, **early, checkpoint=job.checkpoint, watch=job.watch)
+        tagging.save(job.folder)
         facts = self.facts(tagging.network, curve) | {"unlearned_entities": unlearned}
         return facts | ({"best_epoch": stopping.best_epoch, "epoch_scores": stopping.scores} if stopping else {})
 
-    def load(self, task: Task, folder: Path) -> Scorer:
+    def load(self, task: Spans, folder: Path) -> Scorer:
         require("train", "torch", "transformers")
         from barec.models.neural.tagging import Tagging
 
-        tagging, spans = Tagging.load(folder, self.source, self.loss, self), cast(Spans, task)
-
-        def score(table: Table) -> tuple[pl.DataFrame, int]:
-            return spans.score_columns(_named(spans, tagging.find(_words(table)))), 0
-
-        return score
+        tagging = Tagging.load(folder, self.source, self.loss, self)
+        return lambda table: (task.score_columns(_named(task, tagging.find(_words(table)))), 0)

@@ -17,10 +17,10 @@ from ..core import files
 from ..core.console import say
 from ..core.errors import BarecError, Damaged
 from ..core.files import checksums, is_whole, loading
-from .folds import fit_folds
-from .kinds import load_scorer
+from .folds import fit_folds, load_folds
+from .kinds import spec_of
 from .planning import changes_in, folds_of, intended_manifest, plan_member, training_rows, unscored
-from .spec import Scorer, Spec, Watch, check_finite
+from .spec import Job, Scorer, Spec, Watch, check_finite
 from .store import MARK, Manifest, Member, pack_rows, write_scores
 from ..tasks.corpus import Corpus
 from ..tasks.task import Task
@@ -37,10 +37,20 @@ def check_model(member: Member) -> None:
 def open_model(member: Member, task: Task) -> Scorer:
     """A stored member's model, once its files have been checked."""
     check_model(member)
+    if not ((manifest := member.manifest) and member.has_model):
+        raise BarecError(f"Member {member.name} has scores but no model, so it cannot score new text.")
     with loading(member.folder):
-        return load_scorer(member, task)
+        spec, model = spec_of(manifest.settings, stored=True), member.folder / "model"
+        for role, now in spec.views().items():
+            if now != (then := manifest.inputs[role]):
+                raise BarecError(f"Member {member.name} was trained on the view {then}, but here that view is {now}.")
+        if not spec.is_self_contained and spec.weights() != manifest.inputs.get("weights", ""):
+            raise BarecError(f"The model in {spec.sources()[0]} has changed or gone since {member.name} was made.")
+        if spec.folds and spec.learns:
+            return load_folds(spec, task, model, len(manifest.training["folds"]))
+        return spec.load(task, model)
 
-
+# %% ../../nbs/lib/members/11_updating.ipynb #b1415f52
 def add_scores(folder: Path, corpus: Corpus) -> Member:
     """Score the splits that the member in `folder` lacks."""
     member = Member.open(folder)
@@ -68,7 +78,7 @@ def add_scores(folder: Path, corpus: Corpus) -> Member:
         manifest.save(folder)
     return Member(folder, manifest)
 
-
+# %% ../../nbs/lib/members/11_updating.ipynb #9a4d0066
 def _versions() -> dict[str, str]:
     versions = {}
     for package in ("barec", "numpy", "scikit-learn", "torch", "transformers"):
@@ -114,7 +124,7 @@ def _train(spec: Spec, corpus: Corpus, work: Path, old: Path, watch: Watch | Non
         else:
             files.remove(draft)
             (draft / "model").mkdir(parents=True)
-            facts = spec.fit(task, rows, validation, draft / "model", work / "checkpoint.pt", watch)
+            facts = spec.fit(Job(task, rows, validation, draft / "model", work / "checkpoint.pt", watch))
         if facts.get("truncated"):
             say(f"{facts['truncated']:,} of {len(rows.rows):,} train rows were cut to max_length tokens.")
         facts |= {"seconds": round(time.monotonic() - start, 1), "versions": _versions()}
@@ -147,7 +157,7 @@ def shelve(folder: Path, shelf: Path) -> None:
     folder.rename(place := free_place(shelf))
     say(f"What it replaces is kept in {place}; delete that to free the space.")
 
-
+# %% ../../nbs/lib/members/11_updating.ipynb #77e816d4
 def files_read(corpus: Corpus, specs: Sequence[Spec] = ()) -> list[str]:
     """The corpus's files, and those that the members' settings name."""
     named = [getattr(spec, name, "") for spec in specs for name in ("tokenizer", "lexicon", "database")]

@@ -16,7 +16,7 @@ from typing import Any
 from ..core.console import say
 from ..core.errors import BarecError, check_choice, examples
 from ..core.files import ASSETS
-from ..core.settings import build, typed
+from ..core.settings import Natural, build
 from ..data.columns import Columns
 from ..data.contents import read_toml
 from ..members.encoder import Encoder
@@ -27,11 +27,12 @@ from ..tasks.corpus import Corpus, load_corpus
 from ..tasks.task import task_kind
 
 RECIPES = ASSETS.parent / "recipes"
+_ASSUMED = "ordinal"  # the kind of task that a recipe is read for until the labels are known
 
 # %% ../../nbs/lib/pipeline/01_recipe.ipynb #64409373
 def combinations(entry: dict[str, Any]) -> list[dict[str, Any]]:
     """The settings of each member that an entry stands for."""
-    if not isinstance(entry, dict) or [] in entry.values():
+    if [] in entry.values():
         raise BarecError(f"A [[member]] is a table of settings, none of them an empty list, unlike {entry!r}.")
     axes = [value if isinstance(value, list) else [value] for value in entry.values()]
     return [dict(zip(entry, values, strict=True)) for values in product(*axes)]
@@ -55,14 +56,14 @@ def _named_apart(entry: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
     return [given | {"name": renamed(given, name)} for given, name in named] if hidden else entry
 
-
+# %% ../../nbs/lib/pipeline/01_recipe.ipynb #05033ec7
 def _standing_in(spec: Spec, given: dict[str, Any], backbone: str) -> Spec:
     if not (backbone and isinstance(spec, Encoder)) or backbone == spec.backbone:
         return spec
     kept = {name: value for name, value in given.items() if name not in ("source", "layers")}
     return spec_of(kept | {"backbone": backbone, "view": spec.view, "name": f"{short_name(backbone)}-as-{spec.name}"})
 
-
+# %% ../../nbs/lib/pipeline/01_recipe.ipynb #4660f72f
 @dataclass(frozen=True)
 class Blending:
     """A recipe's `[ensemble]` table. What is left empty takes the task's default."""
@@ -70,7 +71,7 @@ class Blending:
     blender: str = ""
     decoder: str = ""
     select: bool = False
-    prior: list[int] = field(default_factory=list)  # each level's count in training, for data that has no `train`
+    prior: list[int | float] = field(default_factory=list)  # each level's count, for data that has no `train`
 
     def options(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value}
@@ -80,15 +81,15 @@ class Blending:
 class _File:
     description: str = ""
     task: str = ""
-    levels: str = ""
+    levels: str | int | list[str | int | float] = ""
     sample: str = ""
-    folds: int = 0
-    trained_folds: int = 0
-    columns: dict[str, Any] = field(default_factory=dict)
-    ensemble: dict[str, Any] = field(default_factory=dict)
+    folds: Natural = 0
+    trained_folds: Natural = 0
+    columns: Columns = Columns()
+    ensemble: Blending = Blending()
     member: list[dict[str, Any]] = field(default_factory=list)
 
-
+# %% ../../nbs/lib/pipeline/01_recipe.ipynb #5a6a3194
 @dataclass(frozen=True)
 class Recipe:
     name: str
@@ -107,24 +108,28 @@ class Recipe:
 
     def for_kind(self, kind: str) -> "Recipe":
         """A recipe that names no task leaves its members' defaults to the kind that the labels turn out to be."""
-        return replace(self, members=self.of_kind(kind).members) if self.of_kind and kind != "ordinal" else self
+        return replace(self, members=self.of_kind(kind).members) if self.of_kind and kind != _ASSUMED else self
 
     def with_decoder(self, decoder: str) -> "Recipe":
         return replace(self, blending=replace(self.blending, decoder=decoder or self.blending.decoder))
-
-
-def _columns(named: dict[str, Any]) -> Columns:
-    for role, names in named.items():
-        check_choice("column", role, vars(Columns()))
-        for name in names if role == "label" and isinstance(names, list) else [names]:
-            typed(f"The column {role}", name, str)
-    return Columns(**named)
 
 
 def _sample(name: str) -> str:
     if name:
         check_choice("sample", name, sorted(path.name.removeprefix("sample-") for path in ASSETS.glob("sample-*")))
     return name and str(ASSETS / f"sample-{name}")
+
+
+def _members(file: _File, backbone: str, kind: str) -> tuple[Spec, ...]:
+    task, folds = task_kind(file.task or kind or _ASSUMED), {"folds": file.folds, "trained_folds": file.trained_folds}
+    entries = [_named_apart([for_task(task, folds | given) for given in combinations(entry)]) for entry in file.member]
+    members = tuple(_standing_in(spec_of(given), given, backbone) for entry in entries for given in entry)
+    for spec in members if file.task else ():
+        spec.check(task)
+    names = [spec.name.casefold() for spec in members]
+    if repeated := sorted({name for name in names if names.count(name) > 1}):
+        raise BarecError(f"More than one member is named {examples(repeated)}. Give each entry a name.")
+    return members
 
 
 def load_recipe(recipe: str | Path, backbone: str = "", kind: str = "") -> Recipe:
@@ -136,30 +141,13 @@ def load_recipe(recipe: str | Path, backbone: str = "", kind: str = "") -> Recip
         check_choice("recipe", str(recipe), sorted(bundled.stem for bundled in RECIPES.glob("*.toml")))
         path = RECIPES / f"{recipe}.toml"
     content = read_toml(path)
-    levels = content.get("levels", "")
     try:
-        file = build(_File, content | {"levels": ",".join(map(str, levels if isinstance(levels, list) else [levels]))})
-        task = task_kind(file.task or kind or "ordinal")
-        folds = {"folds": file.folds, "trained_folds": file.trained_folds}
-        entries = [[for_task(task, folds | given) for given in combinations(entry)] for entry in file.member]
-        settings = [given for entry in entries for given in _named_apart(entry)]
-        members = tuple(_standing_in(spec_of(given), given, backbone) for given in settings)
-        for spec in members if file.task else ():
-            spec.check(task)
-        if backbone and not any(isinstance(spec, Encoder) for spec in members):
-            say(f"The recipe {path.stem} has no fine-tuned seat, so the backbone {backbone} is not used.")
-        names = [spec.name.casefold() for spec in members]
-        if repeated := sorted({name for name in names if names.count(name) > 1}):
-            raise BarecError(f"More than one member is named {examples(repeated)}. Give each entry a name.")
-        return Recipe(
-            path.stem,
-            file.task,
-            file.levels,
-            build(Blending, file.ensemble),
-            members,
-            _columns(file.columns),
-            _sample(file.sample),
-            None if file.task or kind else partial(load_recipe, path, backbone),
-        )
+        file = build(_File, content)
+        members, sample = _members(file, backbone, kind), _sample(file.sample)
     except BarecError as error:
         raise BarecError(f"{path}: {error}") from error
+    if backbone and not any(isinstance(spec, Encoder) for spec in members):
+        say(f"The recipe {path.stem} has no fine-tuned seat, so the backbone {backbone} is not used.")
+    levels = ",".join(map(str, file.levels)) if isinstance(file.levels, list) else str(file.levels)
+    of_kind = None if file.task or kind else partial(load_recipe, path, backbone)
+    return Recipe(path.stem, file.task, levels, file.ensemble, members, file.columns, sample, of_kind)

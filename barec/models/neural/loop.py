@@ -18,9 +18,9 @@ import torch
 from ...core.console import progress, say
 from ...core.errors import BarecError
 from ...core.files import atomic
+from ...metrics import Ints
 from .losses import Loss, Objective
 from .network import Batch, Graphed, Network
-from .packing import Ints
 from .pretrained import has_bf16
 from .settings import Training
 

@@ -16,13 +16,14 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from ...core.console import progress
+from ...metrics import Ints
 from .finetune import FineTuned
-from .heads import HEADS, Census, Entity, Found, SpanHead
+from .heads import Census, Entity, Found, SpanHead
 from .loop import Curve, EarlyStopping, train
-from .network import Batch, Network, used_embeddings
-from .packing import Ints, Window, like_lengths, windows_of
+from .network import Batch, Network, mean_max, used_embeddings
+from .packing import Window, like_lengths, windows_of
 from .pretrained import opening
-from .settings import Training
+from .settings import Training, loss_class
 
 Words = Sequence[Sequence[str]]  # a row of words for each sentence
 
@@ -60,10 +61,7 @@ class WordNetwork(Network):
     def forward(self, batch: Batch) -> Tensor:
         vectors, mask = self.tokens(batch)[batch["pieces"]], batch["mask"]
         if self.pooling != "token":
-            slots = batch["speaks_for"][:, None].expand_as(vectors)
-            empty = vectors.new_zeros(int(mask.sum()), vectors.shape[1])
-            pooled = [empty.scatter_reduce(0, slots, vectors, how, include_self=False) for how in ("mean", "amax")]
-            vectors = torch.cat(pooled, dim=1)
+            vectors = mean_max(vectors, batch["speaks_for"], int(mask.sum()))
         with torch.autocast(vectors.device.type, enabled=False):
             outputs: Tensor = self.head(torch.nn.functional.dropout(vectors, 0.1, self.training))
         return outputs.new_zeros(*mask.shape, outputs.shape[1]).index_put((mask,), outputs)
@@ -92,8 +90,8 @@ class Tagging:
 
     @classmethod
     def start(cls, source: str, head: str, census: Census, settings: Training) -> "Tagging":
-        """A pretrained backbone under a new head, one of `HEADS`."""
-        reader = HEADS[head](census)
+        """A pretrained backbone under a new head, named as in `LOSSES`."""
+        reader = loss_class("spans", head)(census)
         return cls(FineTuned.start(source, reader, settings), reader)
 
     def _windows(self, words: Words) -> list[list[Window]]:
@@ -119,9 +117,8 @@ class Tagging:
                 return network.words([windows[row] for row in rows]) | {"targets": targets}
 
             stopping = EarlyStopping(lambda: judge(network.find(windows[len(words) :])), patience) if judge else None
-            curve = train(
-                network, network.reader, batch_of, len(words), self.model.settings, stopping=stopping, **options
-            )
+            options["stopping"] = stopping
+            curve = train(network, network.reader, batch_of, len(words), self.model.settings, **options)
         return curve, stopping
 
     def find(self, words: Words) -> list[list[Found]]:
@@ -139,6 +136,6 @@ class Tagging:
     def load(cls, folder: Path, source: str, head: str, settings: Training) -> "Tagging":
         """What `save` wrote."""
         with opening(str(folder)):
-            reader = HEADS[head](Census(**json.loads((folder / "census.json").read_text())))
+            reader = loss_class("spans", head)(Census(**json.loads((folder / "census.json").read_text())))
             reader.load_state_dict(load_file(folder / "reader.safetensors"))
         return cls(FineTuned.load(folder, source, settings), reader)

@@ -13,10 +13,11 @@ import torch
 import transformers
 from numpy.typing import NDArray
 
+from barec.metrics import Ints
 from barec.models.neural.finetune import FineTuned
-from barec.models.neural.losses import OrdinalObjective
-from barec.models.neural.packing import Ints
-from barec.models.neural.pretrained import best_device, load_tokenizer, opening, tokenise
+from barec.models.neural.losses import Regression
+from barec.models.neural.packing import tokenise
+from barec.models.neural.pretrained import best_device, load_tokenizer, opening
 from barec.models.neural.settings import Training
 
 
@@ -40,12 +41,12 @@ def _lap(fit: Callable[[], Any], n_trained: int, score: Callable[[], NDArray[np.
 
 def ours(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequence[str], settings: Training) -> Lap:
     """A regression fine-tune by our loop."""
-    objective = OrdinalObjective("reg", np.bincount(levels)[1:].tolist())
+    objective = Regression(np.bincount(levels)[1:].tolist())
     model = FineTuned.start(source, objective, settings)
     return _lap(
         lambda: model.fit(texts, levels, objective),
         len(texts) * settings.epochs,
-        lambda: objective.read(model.outputs(new_texts)[0])[0].numpy(),
+        lambda: objective.predicted(model.outputs(new_texts)[0]).numpy(),
     )
 
 
