@@ -11,6 +11,7 @@ import torch
 from barec.core.errors import BarecError
 from barec.models.neural.finetune import FineTuned
 from barec.models.neural.network import PACKABLE
+from barec.models.neural.packing import tokenise
 from barec.models.neural.settings import Training, loss_class
 from barec_dev.testing.checks import refuses, scratch
 from barec_dev.testing.models import tiny_model, toy_task
@@ -21,10 +22,10 @@ from barec_dev.testing.models import tiny_model, toy_task
 def scores(family, loss, settings, **options):
     objective = loss_class("ordinal", loss)(np.bincount(levels)[1:])
     model = FineTuned.start(str(tiny_model(family)), objective, settings)
-    model.fit(texts, levels, objective, **options)
+    model.fit(tokenise(model.tokenizer, texts, settings.max_length), levels, objective, **options)
     model.save(folder := scratch())
     loaded = FineTuned.load(folder, str(tiny_model(family)), settings)
-    return objective.predicted(loaded.outputs(new_texts)[0]).numpy()
+    return objective.predicted(loaded.outputs(tokenise(loaded.tokenizer, new_texts, settings.max_length))).numpy()
 
 
 def stop_in_second_epoch(curve):

@@ -16,6 +16,7 @@ from ..core.errors import BarecError, require
 from ..core.settings import typed
 from ..data.tables import ROW, Table
 from .spec import Job, Scorer, Spec
+from ..models.neural.packing import tokenise
 from ..models.neural.settings import loss_class, short_name
 from ..tasks.task import Task
 
@@ -92,7 +93,8 @@ class Checkpoint(Spec):
         order = output_order(task, self.source, labels) if len(labels) > 1 else None
 
         def score(table: Table) -> tuple[pl.DataFrame, int]:
-            outputs, truncated = classifier_outputs(model, tokenizer, self.text_view.of(table), self.max_length)
+            sentences, truncated, *_ = tokenise(tokenizer, self.text_view.of(table), self.max_length)
+            outputs = classifier_outputs(model, tokenizer, sentences)
             if order is None:
                 shift = 1 - self.label_base if self.label_base >= 0 else 0
                 return task.score_columns(outputs[:, 0] + shift), truncated

@@ -20,7 +20,7 @@ from ..data.views import View
 from .checkpoint import CHECKPOINTS, Checkpoint
 from .spec import Job, Scorer, Spec
 from ..models.features.hybrid import N_FEATURES, Hybrid
-from ..models.neural.packing import Encoded
+from ..models.neural.packing import Encoded, tokenise
 from ..models.neural.settings import BACKBONES, LOSSES, Training, backbone_settings, loss_class, short_name
 from ..tasks.task import Task
 from ..text import word
@@ -100,11 +100,11 @@ class Encoder(Spec, Training):
 
         return FineTuned.start(self.source, objective, self, N_FEATURES * self.features, self.n_spans)
 
-    def _encoded(self, task: Any, tokenizer: Any, table: Table) -> list[str] | Encoded:
+    def _encoded(self, task: Any, tokenizer: Any, table: Table) -> Encoded:
         """What the backbone reads."""
         columns = [table.texts(name).to_list() for name in task.metadata if self.prefix and name in table.rows]
-        texts = self.text_view.of(table)
-        return [": ".join(filter(None, parts)) for parts in zip(*columns, texts, strict=True)] if columns else texts
+        texts = [": ".join(filter(None, parts)) for parts in zip(*columns, self.text_view.of(table), strict=True)]
+        return tokenise(tokenizer, texts, self.max_length)
 
     def fit(self, job: Job[Any]) -> dict[str, Any]:
         task, train, folder = job.task, job.train, job.folder
@@ -114,11 +114,11 @@ class Encoder(Spec, Training):
             hybrid, features = Hybrid.fit(*self._words_and_lemmas(train), targets, train.groups, self.lexicon)
             hybrid.save(folder / "hybrid.npz")
         model = self._start(task, objective)
-        texts = self._encoded(task, model.tokenizer, train)
-        curve, truncated = model.fit(texts, targets, objective, features, checkpoint=job.checkpoint, watch=job.watch)
+        texts = self._encoded(task, model.tokenizer, train)._replace(features=features)
+        curve = model.fit(texts, targets, objective, checkpoint=job.checkpoint, watch=job.watch)
         model.save(folder)
         (folder / "counts.json").write_text(json.dumps(counts))
-        return self.facts(model.network, curve) | {"truncated": truncated}
+        return self.facts(model.network, curve) | {"truncated": texts.truncated}
 
     def facts(self, network: Any, curve: list[tuple[int, float]]) -> dict[str, Any]:
         """What the manifest records of any fine-tuning."""
@@ -140,7 +140,7 @@ class Encoder(Spec, Training):
 
         def score(table: Table) -> tuple[pl.DataFrame, int]:
             features = hybrid.features(*self._words_and_lemmas(table)) if hybrid else None
-            outputs, truncated = model.outputs(self._encoded(task, model.tokenizer, table), features)
-            return objective.scores(outputs, table), truncated
+            texts = self._encoded(task, model.tokenizer, table)._replace(features=features)
+            return objective.scores(model.outputs(texts), table), texts.truncated
 
         return score

@@ -39,7 +39,8 @@ class SentenceObjective(Objective):
 
     def __init__(self, counts: Sequence[int], task: Any = None) -> None:
         super().__init__()
-        self.counts, self.task = nn.Buffer(torch.tensor(counts, dtype=torch.float32), persistent=False), task
+        self.counts: Tensor = nn.Buffer(torch.tensor(counts, dtype=torch.float32), persistent=False)
+        self.task = task
 
     @abstractmethod
     def scores(self, outputs: Tensor, table: Table) -> Any:

@@ -21,6 +21,7 @@ class Encoded(NamedTuple):
     truncated: int  # how many were cut
     spans: Ints | None = None  # for each, the runs of tokens to pool
     opening: Sequence[int] = ()  # tokens that come before every sentence
+    features: Any = None  # for each, a row of extra numbers that join its vector
 
     def whole(self) -> list[Ints]:
         """Each sentence after the opening."""

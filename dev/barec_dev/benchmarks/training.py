@@ -44,9 +44,9 @@ def ours(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequence[st
     objective = Regression(np.bincount(levels)[1:].tolist())
     model = FineTuned.start(source, objective, settings)
     return _lap(
-        lambda: model.fit(texts, levels, objective),
+        lambda: model.fit(tokenise(model.tokenizer, texts, settings.max_length), levels, objective),
         len(texts) * settings.epochs,
-        lambda: objective.predicted(model.outputs(new_texts)[0]).numpy(),
+        lambda: objective.predicted(model.outputs(tokenise(model.tokenizer, new_texts, settings.max_length))).numpy(),
     )
 
 
