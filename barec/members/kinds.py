@@ -5,23 +5,31 @@ __all__ = ['MEMBER_KINDS', 'spec_of', 'for_task']
 
 # %% ../../nbs/lib/members/09_kinds.ipynb #f199ef99
 from collections.abc import Mapping
+from pkgutil import resolve_name
 from typing import Any
 
 from ..core.errors import check_choice
 from ..core.settings import build
-from .checkpoint import Checkpoint
-from .classical import Classical, Linear
 from .encoder import Encoder
-from .relations import Answerer, PairEncoder, ZeroShot
 from .spec import Spec
-from .tagger import Tagger
 from ..models.neural.settings import LOSSES
 from ..tasks.task import Task
 
 # %% ../../nbs/lib/members/09_kinds.ipynb #e6ea6986
-MEMBER_KINDS: dict[str, type[Spec]] = {
-    spec.kind: spec for spec in (Classical, Linear, Encoder, Checkpoint, Tagger, PairEncoder, Answerer, ZeroShot)
-}
+def _by_kind(*places: str) -> dict[str, type[Spec]]:
+    return {spec.kind: spec for spec in (resolve_name(f"barec.members.{place}") for place in places)}
+
+
+MEMBER_KINDS = _by_kind(
+    "classical:Classical",
+    "classical:Linear",
+    "encoder:Encoder",
+    "checkpoint:Checkpoint",
+    "tagger:Tagger",
+    "relations:PairEncoder",
+    "relations:Answerer",
+    "relations:ZeroShot",
+)
 
 
 def spec_of(settings: Mapping[str, Any], stored: bool = False) -> Spec:

@@ -124,7 +124,7 @@ class Regression(SentenceObjective):
         super().__init__(counts, task)
         prior, scale = self.counts / self.counts.sum(), _scale(len(counts), self.counts)
         self.mean = float(prior @ scale)
-        self.spread = float(prior @ (scale - self.mean).square()) ** 0.5
+        self.spread: float = float(prior @ (scale - self.mean).square()) ** 0.5
 
     def start(self) -> Tensor:
         return torch.zeros(1)
