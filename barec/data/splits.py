@@ -227,7 +227,7 @@ def check_legible(texts: pl.Series, source: str) -> None:
             # The UTF-8 of two Arabic letters, a curly quote or an accent, as characters of a Windows code page.
             "(?:[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹ºھ؛]|[ظÙ][‚ƒ„†‡ˆ‰Šپ…ٹ]){2}|â€|ðŸ|Ã[¡-¿]|[a-z]أ[¡-¿]"
             # And an accented Latin letter, as a character of Windows-1256.
-            "|[a-z][\\u0621-\\u0652][a-z]",
+            r"|^(?:[^\u0621-\u0652]*[a-z][\u0621-\u0652])+[a-z][^\u0621-\u0652]*$",
             "garbled: the file has a broken character, needs --encoding, or was once opened in another encoding",
         ),
     ):

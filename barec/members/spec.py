@@ -88,7 +88,7 @@ class Spec(ABC):
         if task.kind not in self.tasks:
             raise BarecError(
                 f"Member {self.name} is for {' or '.join(self.tasks)} tasks, but these labels are {task.kind}. "
-                "Choose another recipe or leave it out; or say what the labels are, with --task or --levels."
+                "Choose another recipe or other --data; or say what the labels are, with --task or --levels."
             )
 
     @property

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from ..core.console import say
 from ..core.errors import BarecError, check_choice, examples
