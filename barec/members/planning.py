@@ -59,9 +59,8 @@ def check_unlearned(spec: Spec, split: Split) -> None:
 
 def intended_manifest(spec: Spec, corpus: Corpus) -> Manifest:
     """The manifest of a member that has just been trained and has scored nothing."""
-    manifest = Manifest(
-        task=corpus.task.kind, levels=corpus.task.levels, settings=spec.settings(), inputs=spec.inputs()
-    )
+    task = corpus.task
+    manifest = Manifest(task=task.kind, levels=task.levels, settings=spec.settings(), inputs=spec.inputs())
     if not spec.learns:
         return manifest
     folds = folds_of(spec, corpus) if spec.folds else None

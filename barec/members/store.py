@@ -108,11 +108,8 @@ class Member:
         """Refuse rows whose labels the member has learned from. Only `validation` may have been tuned on."""
         if self.manifest is None:
             return
-        seen = {
-            "fitted": self.manifest.fitted_on,
-            "tuned": "" if split.name == "validation" else self.manifest.tuned_on,
-        }
-        for how, rows in seen.items():
+        tuned_on = "" if split.name == "validation" else self.manifest.tuned_on
+        for how, rows in {"fitted": self.manifest.fitted_on, "tuned": tuned_on}.items():
             if (leaked := split.among(unpack_rows(rows))).any():
                 raise BarecError(
                     f"Member {self.name} was {how} on {leaked.sum():,} of the {split.name} rows "
@@ -189,8 +186,7 @@ def find_members(places: Iterable[str | Path]) -> list[Member]:
         if not folders:
             raise BarecError(f"There is no member in {place}. A member is a folder with validation.parquet or .csv.")
         for member in map(Member.open, folders):
-            if not (first := found.setdefault(member.name, member)).folder.samefile(member.folder):
-                raise BarecError(
-                    f"Two members are named {member.name}: {first.folder} and {member.folder}. Rename one."
-                )
+            first = found.setdefault(member.name, member).folder
+            if not first.samefile(member.folder):
+                raise BarecError(f"Two members are named {member.name}: {first} and {member.folder}. Rename one.")
     return [found[name] for name in sorted(found)]

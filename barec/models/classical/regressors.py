@@ -6,7 +6,7 @@ __all__ = ['Part', 'MODELS', 'Standardiser', 'arrays_of', 'part_from', 'save_arr
 
 # %% ../../../nbs/lib/models/classical/06_regressors.ipynb #e5778a90
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -100,8 +100,6 @@ class Model(ABC):
         from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
         levels, documents = np.asarray(levels), numbered(groups)[1]
-        if not len(texts) == len(levels) == len(documents):
-            raise BarecError(f"There are {len(texts):,} texts, {len(levels):,} levels and {len(documents):,} groups.")
         if len(np.unique(levels)) < 2:
             raise BarecError(f"Training needs at least two different levels, but found {np.unique(levels).tolist()}.")
         if not documents.any():  # with a single document, only sentences can be held out
@@ -114,20 +112,15 @@ class Model(ABC):
             self._learn(sentences, describe_out_of_fold(sentences, z, documents, folds), z, folds)
         return self
 
-    def _in_chunks(self, texts: Sequence[str]) -> Iterator[WordLists]:
-        if not hasattr(self, "scale_"):
-            raise BarecError("This model has learned nothing yet. Call fit or load first.")
-        return map(WordLists.of, chunks([texts] if isinstance(texts, str) else texts))
-
     def predict(self, texts: Sequence[str]) -> Array:
         """A score for each text, on the scale of the levels. It does not depend on the other texts."""
-        scores = [self._score(sentences) for sentences in self._in_chunks(texts)]
+        scores = [self._score(WordLists.of(chunk)) for chunk in chunks(texts)]
         return self.scale_.restore(np.concatenate([[], *scores]))
 
     def word_levels(self, texts: Sequence[str]) -> list[dict[str, float]]:
         """For each text, the level of each of its distinct words, hardest first and then longest first."""
         found = []
-        for sentences in self._in_chunks(texts):
+        for sentences in map(WordLists.of, chunks(texts)):
             words = sentences.vocabulary
             levels = self.scale_.restore(self.lexicon_.difficulty(words)).tolist()
             for ids in np.split(sentences.ids, sentences.starts[1:-1]):
@@ -149,8 +142,6 @@ class Model(ABC):
         """The model that `save` wrote."""
         with loading(folder):
             description = read_json(folder / "settings.json", _FORMAT)
-            if description["model"] != cls.__name__:
-                raise BarecError(f"{folder} holds a {description['model']}, not a {cls.__name__}.")
             check_files(folder, {"arrays.npz": description["sha256"]})
             model, arrays = build(cls, description["settings"]), load_arrays(folder / "arrays.npz")
             for part in (part for part in fields(cls) if not part.init):

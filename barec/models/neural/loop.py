@@ -88,13 +88,12 @@ class Learner:
         for name, weight in self.weights.items():
             is_new = settings.head_lr and not name.startswith("backbone.")
             by_multiple.setdefault(settings.head_lr / settings.lr if is_new else 1.0, []).append(weight)
-        # Each multiple's rate is a tensor, so that a graph sees it change.
-        self.rates = {multiple: torch.zeros((), device=self.device) for multiple in by_multiple}
         groups = [
             {
                 "params": [weight for weight in weights if (weight.ndim > 1) == decays],
                 "weight_decay": settings.weight_decay if decays else 0.0,
-                "lr": self.rates[multiple],
+                "lr": torch.zeros((), device=self.device),  # a tensor, so that a graph sees it change
+                "multiple": multiple,
             }
             for multiple, weights in by_multiple.items()
             for decays in (True, False)
@@ -103,8 +102,8 @@ class Learner:
 
     def set_rate(self, lr: float) -> None:
         """Set the backbone's rate, and the head's in proportion."""
-        for multiple, rate in self.rates.items():
-            rate.fill_(lr * multiple)
+        for group in self.optimiser.param_groups:
+            group["lr"].fill_(lr * group["multiple"])
 
     def step(self, loss: Loss, batch: Batch) -> None:
         """Learn from one batch."""
@@ -139,10 +138,7 @@ class Learner:
         """Go back to a checkpoint, and return its curve."""
         state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
         self.network.load_state_dict(state["weights"], strict=False)
-        rates = [group["lr"] for group in self.optimiser.param_groups]
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state["moments"]})
-        for group, rate in zip(self.optimiser.param_groups, rates, strict=True):
-            group["lr"] = rate  # loading made a copy of it
         if self.stopping:
             vars(self.stopping).update(state["stopping"])
         if self.device.type in state["random"]:

@@ -73,10 +73,8 @@ class Network(nn.Module):
         inputs = {"attention_mask": (owners >= 0).long()}
         if self.packs:
             sees = owners[:, None, :, None] == owners[:, None, None, :]
-            inputs = {
-                "attention_mask": sees.tril() if self.causal else sees,
-                "position_ids": batch["positions"] + self.first_position,
-            }
+            inputs["attention_mask"] = sees.tril() if self.causal else sees
+            inputs["position_ids"] = batch["positions"] + self.first_position
         hidden: Tensor = self.backbone(input_ids=batch["ids"], **inputs).last_hidden_state
         return hidden.flatten(0, 1).float()
 

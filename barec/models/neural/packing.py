@@ -5,7 +5,6 @@ __all__ = ['Encoded', 'encodings', 'tokenise', 'pack', 'rows_for', 'like_lengths
 
 # %% ../../../nbs/lib/models/neural/02_packing.ipynb #d8a1636e
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -102,8 +101,7 @@ def cuts(sizes: Sequence[int], room: int) -> Iterator[tuple[range, range]]:
         yield window, range(start, stop)
 
 # %% ../../../nbs/lib/models/neural/02_packing.ipynb #48851d14
-@dataclass(frozen=True)
-class Window:
+class Window(NamedTuple):
     ids: Ints
     words: Ints  # for each id, the place in the sentence of the word that it speaks for, or -1
 

@@ -7,7 +7,7 @@ __all__ = ['LETTERS', 'cropped', 'signed', 'encode_pairs', 'answer_letters', 'Qu
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from string import ascii_letters
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -61,13 +61,9 @@ def encode_pairs(tokenizer: Any, pairs: Sequence[Pair], max_length: int, special
     return Encoded([ids for ids, _ in rows], truncated, np.array([spans for _, spans in rows]))
 
 # %% ../../../nbs/lib/models/neural/11_relations.ipynb #f46b0ce6
-_CAPITALS = ascii_letters[26:]
-LETTERS = (
-    *_CAPITALS,
-    *ascii_letters[:26],
-    *"بتثجحخدذرزسشصضطظعغفقكلمنهوي",
-    *(first + second for first in _CAPITALS for second in _CAPITALS),
-)
+_ARABIC = "بتثجحخدذرزسشصضطظعغفقكلمنهوي"
+_PAIRS = [first + second for first in ascii_uppercase for second in ascii_uppercase]
+LETTERS = (*ascii_uppercase, *ascii_lowercase, *_ARABIC, *_PAIRS)
 
 
 def answer_letters(tokenizer: Any, n_labels: int) -> dict[int, str]:

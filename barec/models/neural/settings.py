@@ -68,6 +68,7 @@ _LARGE = {"lr": 1e-5, "warmup": 0.06}
 _LAPTOP = {"view": "word", "epochs": 3, "warmup": 0.1, "freeze_embeddings": True}
 _ADAPTED = {"view": "raw", "lora_rank": 16, "lr": 1e-4}
 _SHALLOW = {"layers": 4, "pooling": "mean-max", "dropout": False}
+_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 BACKBONES: dict[str, dict[str, Any]] = {
     "arabertv02": {"source": "aubmindlab/bert-base-arabertv02", "view": "word"},
@@ -83,12 +84,7 @@ BACKBONES: dict[str, dict[str, Any]] = {
     "qarib60": {"source": "ahmedabdelali/bert-base-qarib60_1970k", "view": "raw"},
     "xlmrL": {"source": "FacebookAI/xlm-roberta-large", "view": "raw", **_LARGE},
     "mdeberta": {"source": "microsoft/mdeberta-v3-base", "view": "raw"},
-    "minilm": {
-        "source": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-        "lr": 1e-4,
-        **_LAPTOP,
-        **_SHALLOW,
-    },
+    "minilm": {"source": _MINILM, "lr": 1e-4, **_LAPTOP, **_SHALLOW},
     "xlmr": {"source": "FacebookAI/xlm-roberta-base", "lr": 5e-5, **_LAPTOP},
     "mbert": {"source": "google-bert/bert-base-multilingual-cased", "lr": 5e-5, **_LAPTOP},
     "smollm2": {"source": "HuggingFaceTB/SmolLM2-135M-Instruct", **_ADAPTED, "view": "word", "epochs": 2},

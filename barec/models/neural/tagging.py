@@ -6,7 +6,7 @@ __all__ = ['Words', 'Windows', 'WordNetwork', 'Tagging']
 # %% ../../../nbs/lib/models/neural/10_tagging.ipynb #9aa88fac
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -109,7 +109,7 @@ class Tagging:
         network, reader, windows = self.network, self.network.reader, self._windows([*words, *tuning])
         with used_embeddings(network.backbone, [window.ids for row in windows for window in row]) as renumbered:
             ids = iter(renumbered)
-            windows = [[replace(window, ids=next(ids)) for window in row] for row in windows]
+            windows = [[window._replace(ids=next(ids)) for window in row] for row in windows]
 
             def batch_of(rows: Ints) -> Batch:
                 targets = reader.targets([entities[row] for row in rows], [len(words[row]) for row in rows])
