@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .core.errors import BarecError, check_choice, examples
-from .metrics import Floats, Ints, as_levels
-from .rounder import NoAgreement, as_scores, level_counts, out_of_fold
+from .metrics import Floats, Ints, as_levels, level_counts
+from .rounder import NoAgreement, as_scores, out_of_fold
 from .tasks.ensemble import BaseEnsemble, BasePool
 from .tasks.ordinal.blenders import BLENDERS, Mix, selected
 from .tasks.ordinal.decoders import DECODERS, DEFAULT_DECODER, Blend, Calibration
@@ -30,10 +30,8 @@ class Pool(BasePool):
         return {name: len(np.atleast_1d(score)) for name, score in self.scores.items()}
 
     def take(self, rows: NDArray[Any] | slice) -> "Pool":
-        scores, probabilities = (
-            {name: each[name][rows] for name in each} for each in (self.scores, self.probabilities)
-        )
-        return Pool(scores, probabilities)
+        scores = {name: each[rows] for name, each in self.scores.items()}
+        return Pool(scores, {name: each[rows] for name, each in self.probabilities.items()})
 
     def only(self, members: Iterable[str]) -> "Pool":
         """Some of the members on the same rows."""
@@ -89,9 +87,8 @@ class Ensemble(BaseEnsemble[Pool]):
         self.n_levels, self.blender, self.decoder, self.select = int(n_levels), blender, decoder, select
         self.prior = None if prior is None else as_scores(prior, "prior's counts")
         if self.prior is not None and (len(self.prior) != n_levels or self.prior.min() < 0 or not self.prior.any()):
-            raise BarecError(
-                f"The prior needs {n_levels} counts, none negative and not all 0; it is {examples(self.prior)}."
-            )
+            found = examples(self.prior)
+            raise BarecError(f"The prior needs {n_levels} counts, none negative and not all 0; it is {found}.")
 
     @property
     def depends_on_other_rows(self) -> bool:
@@ -166,9 +163,8 @@ def fitting_levels(pool: Pool, y: ArrayLike, n_levels: int) -> Ints:
     if not np.ptp(gold):
         raise NoAgreement(f"Every row to tune on has level {gold[0]}; a decoder needs at least two levels.")
     if constant := [name for name, score in scores.items() if not np.ptp(score)]:
-        raise BarecError(
-            f"Every row has the same score from {examples(constant)}. Leave out such a member, or retrain it."
-        )
+        names = examples(constant)
+        raise BarecError(f"Every row has the same score from {names}. Leave out such a member, or retrain it.")
     return gold
 
 

@@ -3,10 +3,11 @@
 # %% auto #0
 __all__ = ['as_scores', 'cut', 'NoAgreement', 'best_levels', 'pool_ties', 'exact_cutpoints', 'OptimizedRounder',
            'labelled_scores', 'out_of_fold', 'nested_oof_qwk', 'straight_line', 'line_cutpoints', 'prior_cutpoints',
-           'level_counts', 'grid_cutpoints']
+           'grid_cutpoints']
 
 # %% ../nbs/lib/04_rounder.ipynb #4ffa1200
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from .core.errors import BarecError, check_choice, examples
 from .data.folds import cross_fitted, document_folds
-from .metrics import Floats, Ints, as_levels, fold_qwk
+from .metrics import Floats, Ints, as_levels, fold_qwk, level_counts
 
 # %% ../nbs/lib/04_rounder.ipynb #b6ead676
 def as_scores(values: ArrayLike, what: str = "scores") -> Floats:
@@ -94,11 +95,11 @@ def exact_cutpoints(scores: Floats, y: Ints, n_levels: int, weights: Floats | No
     return cutpoints
 
 # %% ../nbs/lib/04_rounder.ipynb #ea8aa999
+@dataclass(eq=False)
 class OptimizedRounder:
     """Rounds scores to the levels 1 to `n_levels` at `cutpoints_`, which maximise QWK on the rows it was fitted on."""
 
-    def __init__(self, n_levels: int = 19) -> None:
-        self.n_levels = n_levels
+    n_levels: int = 19
 
     def fit(self, scores: ArrayLike, y: ArrayLike) -> Self:
         if not isinstance(self.n_levels, int | np.integer) or self.n_levels < 2:
@@ -129,9 +130,6 @@ class OptimizedRounder:
         from sklearn.utils import InputTags, Tags, TargetTags
 
         return Tags(estimator_type=None, target_tags=TargetTags(required=True), input_tags=InputTags(one_d_array=True))
-
-    def __repr__(self) -> str:
-        return f"OptimizedRounder(n_levels={self.n_levels})"
 
 
 def labelled_scores(scores: ArrayLike, y: ArrayLike, n_levels: int) -> tuple[Floats, Ints]:
@@ -190,11 +188,6 @@ def prior_cutpoints(scores: Floats, prior: ArrayLike) -> Floats:
     """The cutpoints that share these scores among the levels in proportion to the counts in `prior`."""
     cumulative = np.cumsum(prior, dtype=np.float64)
     return np.asarray(np.quantile(scores, cumulative[:-1] / cumulative[-1]))
-
-
-def level_counts(y: Ints, n_levels: int) -> Ints:
-    """How many rows have each level."""
-    return np.bincount(y - 1, minlength=n_levels)
 
 
 def grid_cutpoints(

@@ -14,8 +14,8 @@ import polars as pl
 from .noise import compare_many
 from .study import Division, ScoredRows, folded, halvings
 from ..blending import Ensemble, Pool
-from ..metrics import Ints, fold_qwk
-from ..rounder import NoAgreement, cut, level_counts, line_cutpoints
+from ..metrics import Ints, fold_qwk, level_counts
+from ..rounder import NoAgreement, cut, line_cutpoints
 from ..tasks.ensemble import seats_of
 from ..tasks.ordinal.blenders import BLENDERS
 from ..tasks.ordinal.decoders import DECODERS, Decoder, trading
@@ -58,10 +58,8 @@ def decoder_trials(
     if not found:
         raise NoAgreement
     table = pl.DataFrame(found, ["decoder", "qwk", "accuracy", "qwk_gain", "accuracy_gain"], orient="row")
-    gain = pl.col("qwk_gain")
-    return table.group_by("decoder", maintain_order=True).agg(
-        pl.all().mean(), qwk_gain_sd=gain.std(), wins=(gain > 0).mean(), trials=pl.len()
-    )
+    by_decoder, gain = table.group_by("decoder", maintain_order=True), pl.col("qwk_gain")
+    return by_decoder.agg(pl.all().mean(), qwk_gain_sd=gain.std(), wins=(gain > 0).mean(), trials=pl.len())
 
 # %% ../../nbs/lib/analysis/03_decoding.ipynb #8698acc7
 def _document_qwks(tuning: ScoredRows, scored: ScoredRows) -> list[tuple[str, float]]:
@@ -69,11 +67,11 @@ def _document_qwks(tuning: ScoredRows, scored: ScoredRows) -> list[tuple[str, fl
     seen, new = ensemble.blend(tuning.pool), ensemble.blend(scored.pool)
     highest, gold = (document_levels(each, tuning.groups)[1] for each in (seen.score, tuning.y))
     new_highest, new_gold = (document_levels(each, scored.groups)[1] for each in (new.score, scored.y))
-    decoder = DocumentDecoder().fit(seen.score, seen.probabilities, tuning.y, tuning.groups)
+    decoder = DocumentDecoder().fit(seen, tuning.y, tuning.groups)
     estimates = {
         "Hardest predicted sentence": document_levels(ensemble.predict(scored.pool), scored.groups)[1],
         "Recalibrated maximum": cut(new_highest, line_cutpoints(highest, gold, n_levels)),
-        "With the expected maximum": decoder.predict(new.score, new.probabilities, scored.groups)[1],
+        "With the expected maximum": decoder.predict(new, scored.groups)[1],
     }
     return [(name, fold_qwk(new_gold, levels, n_levels)) for name, levels in estimates.items()]
 

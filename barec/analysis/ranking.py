@@ -5,7 +5,7 @@ __all__ = ['LENGTHS', 'seat_table', 'error_correlations', 'Selection', 'selectio
 
 # %% ../../nbs/lib/analysis/04_ranking.ipynb #319b5352
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import polars as pl
@@ -45,12 +45,9 @@ def seat_table(rows: ScoredRows, resamples: int = 10_000, seed: int = 0) -> pl.D
     changes, table = compare_many(rows, _line_levels(rows, total, total), without, resamples, seed), []
     for score, (name, change) in zip(z, changes.items(), strict=True):
         alone = interval(rows.statistic, rows.y, _line_levels(rows, score, score), rows.groups, resamples, seed)
-        table.append(
-            {"seat": name, "qwk": alone.value, "low": alone.low, "high": alone.high}
-            | {"left_out": change.delta, "left_out_low": change.low, "left_out_high": change.high}
-            | {"unit": alone.unit, "resamples": resamples, "seed": seed}
-        )
-    return pl.DataFrame(table).sort("qwk", descending=True, maintain_order=True)
+        left_out = {"left_out": change.delta, "left_out_low": change.low, "left_out_high": change.high}
+        table.append({"seat": name, **asdict(alone), **left_out})
+    return pl.DataFrame(table).rename({"value": "qwk"}).sort("qwk", descending=True, maintain_order=True)
 
 
 def error_correlations(rows: ScoredRows) -> tuple[list[str], Floats]:
@@ -101,12 +98,9 @@ def breakdown(rows: ScoredRows, pred: Ints, slices: pl.Series, resamples: int = 
     places = pl.DataFrame({"slice": slices}).with_row_index().group_by("slice").agg("index")
     for name, at in places.sort("slice", nulls_last=True).iter_rows():
         found, error = interval(distance, rows.y[at], pred[at], rows.groups[at], resamples, seed), pred[at] - rows.y[at]
-        table.append(
-            {"slice": "unknown" if name is None else str(name), "rows": len(at), "accuracy": (error == 0).mean()}
-            | {"bias": error.mean(), "distance": found.value, "low": found.low, "high": found.high}
-            | {"unit": found.unit, "resamples": resamples, "seed": seed}
-        )
-    return pl.DataFrame(table)
+        errors = {"rows": len(at), "accuracy": (error == 0).mean(), "bias": error.mean()}
+        table.append({"slice": "unknown" if name is None else str(name), **errors, **asdict(found)})
+    return pl.DataFrame(table).rename({"value": "distance"})
 
 # %% ../../nbs/lib/analysis/04_ranking.ipynb #1a5c92f8
 LENGTHS = {2: "0–2", 5: "3–5", 10: "6–10", 20: "11–20", 40: "21–40"}

@@ -23,7 +23,7 @@ from ..metrics import score_name
 from .bootstrap import as_record, interval, intervals
 from ..tasks.corpus import Corpus
 from ..tasks.ensemble import BaseEnsemble, BasePool, Targets
-from ..tasks.task import Task
+from ..tasks.task import DOCUMENT_ID, Task
 
 RESAMPLES = 2000
 MOST_DOMAINS = 20
@@ -240,7 +240,7 @@ def document_results(results: Results) -> tuple[dict[str, bytes], dict[str, Any]
     documents.fit(results.ensemble, unseen.pools[tuning], unseen.gold(tuning), unseen.tuning)
     files, scores = {}, {}
     for name in (name for name in results.pools if name != "train"):
-        files[name] = documents.written(*documents.predict(results.pools[name], results.splits[name]))
+        files[name] = task.csv(*documents.predict(results.pools[name], results.splits[name]), DOCUMENT_ID)
         if name in results.labelled:
             _, gold = documents.gold(unseen.gold(name), unseen.splits[name])
             scores[name] = estimates(task, gold, documents.predict(unseen.pools[name], unseen.splits[name])[1], None)

@@ -39,14 +39,11 @@ def _estimate(found: Draws) -> tuple[float, float, float]:
 
 
 def _table(sizes: Iterable[int], points: Sequence[Draws]) -> pl.DataFrame:
-    gains = [
-        _estimate(Draws(after.value - before.value, after.draws - before.draws, after.units, is_difference=True))
-        for before, after in pairwise(points)
-    ]
-    rows = [
-        (size, *_estimate(point), *gain)
-        for size, point, gain in zip(sizes, points, [(None, None, None), *gains], strict=True)
-    ]
+    gains: list[tuple[float | None, ...]] = [(None, None, None)]
+    for before, after in pairwise(points):
+        gain = Draws(after.value - before.value, after.draws - before.draws, after.units, is_difference=True)
+        gains.append(_estimate(gain))
+    rows = [(size, *_estimate(point), *gain) for size, point, gain in zip(sizes, points, gains, strict=True)]
     columns = dict.fromkeys(["value", "low", "high", "gain", "gain_low", "gain_high"], pl.Float64)
     return pl.DataFrame(rows, {"size": pl.Int64, **columns}, orient="row")
 

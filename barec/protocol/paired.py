@@ -42,13 +42,9 @@ class WinRate:
 
     def verdict(self) -> str:
         """What the comparison shows, in plain words."""
-        meaning = (
-            "evidence that B is better"
-            if self.evidence
-            else "evidence that A is better"
-            if self.losses >= EVIDENCE
-            else f"under {EVIDENCE}, so no evidence either way"
-        )
+        meaning = f"under {EVIDENCE}, so no evidence either way"
+        if max(self.wins, self.losses) >= EVIDENCE:
+            meaning = f"evidence that {'B' if self.evidence else 'A'} is better"
         return (
             f"B less A is {100 * self.delta:+.2f} (95% interval {100 * self.low:+.2f} to {100 * self.high:+.2f}). "
             f"On resamples of {self.rows:,} rows, B's win rate is {self.wins:.4f} and A's {self.losses:.4f}: {meaning}."
@@ -89,13 +85,8 @@ def win_rate(
     unit = np.arange(n) if drawn is None else numbered(drawn)[1]
     by_unit, units = csr_array((np.ones(n), (unit, np.arange(n)))), int(unit.max()) + 1
     a, b = (by_unit @ csr_array(statistic.row_sums(y, pred)) for pred in (pred_a, pred_b))
-    gaps = np.concatenate(
-        [
-            statistic.value((counts @ b).toarray()) - statistic.value((counts @ a).toarray())
-            for counts in _counts(units, max(1, round(units * rows / n)), resamples, seed)
-        ]
-    )
+    blocks, value = _counts(units, max(1, round(units * rows / n)), resamples, seed), statistic.value
+    gaps = np.concatenate([value((counts @ b).toarray()) - value((counts @ a).toarray()) for counts in blocks])
     wins, losses = float((gaps > 1e-12).mean()), float((gaps < -1e-12).mean())
-    return WinRate(
-        paired.a, paired.b, paired.delta, paired.low, paired.high, wins, losses, rows, paired.unit, resamples, seed
-    )
+    measured = paired.a, paired.b, paired.delta, paired.low, paired.high
+    return WinRate(*measured, wins, losses, rows, paired.unit, resamples, seed)

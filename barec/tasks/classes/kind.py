@@ -89,9 +89,8 @@ class Classes(Task):
 
     @cached_property
     def _columns(self) -> list[list[str]]:
-        return [
-            [f"{self.scoring.prefix(target)}p_{label}" for label in labels] for target, labels in self.classes.items()
-        ]
+        prefix = self.scoring.prefix
+        return [[f"{prefix(target)}p_{label}" for label in labels] for target, labels in self.classes.items()]
 
     def score_columns(self, scores: Sequence[Any], probabilities: None = None) -> pl.DataFrame:
         """`scores` holds each target's probabilities, (rows, classes)."""
@@ -150,15 +149,13 @@ class Classes(Task):
         return self.scoring.statistics()
 
     def panels(self, gold: Ints, predicted: Ints, split: Split) -> list[Any]:
-        found: list[Any] = (
-            [segment_panel(self.scoring, gold[:, -1], self.scores(gold, predicted))] if self.segments else []
-        )
+        found: list[Any] = []
+        if self.segments:
+            found.append(segment_panel(self.scoring, gold[:, -1], self.scores(gold, predicted)))
         for at, (target, labels) in enumerate(self.classes.items()):
             found += class_panels(target, labels, gold[:, at], predicted[:, at])
         return found
 
     def prediction_columns(self, predicted: Ints) -> dict[str, pl.Series]:
-        return {
-            target: pl.Series(target, labels).gather(predicted[:, at])
-            for at, (target, labels) in enumerate(self.classes.items())
-        }
+        targets = enumerate(self.classes.items())
+        return {target: pl.Series(target, labels).gather(predicted[:, at]) for at, (target, labels) in targets}

@@ -44,10 +44,8 @@ def positions(cells: pl.Series, labels: Sequence[str]) -> Ints:
     """Each cell's place among the labels, or `len(labels)` if it is not one of them."""
     if not labels:
         return np.zeros(len(cells), np.int64)
-    plain = plain_labels(cells)
-    return plain.replace_strict(
-        plain_labels(labels), range(len(labels)), default=len(labels), return_dtype=pl.Int64
-    ).to_numpy()
+    plain, known = plain_labels(cells), plain_labels(labels)
+    return plain.replace_strict(known, range(len(known)), default=len(known), return_dtype=pl.Int64).to_numpy()
 
 
 def refuse_empty(table: Table, column: str, name: str) -> None:

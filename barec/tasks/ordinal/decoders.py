@@ -14,16 +14,8 @@ from typing import Self
 
 import numpy as np
 
-from ...metrics import Floats, Ints
-from barec.rounder import (
-    cut,
-    exact_cutpoints,
-    grid_cutpoints,
-    level_counts,
-    line_cutpoints,
-    prior_cutpoints,
-    straight_line,
-)
+from ...metrics import Floats, Ints, level_counts
+from ...rounder import cut, exact_cutpoints, grid_cutpoints, line_cutpoints, prior_cutpoints, straight_line
 
 # %% ../../../nbs/lib/tasks/ordinal/03_decoders.ipynb #02416480
 MOST_ROWS = 20_000  # plenty for some twenty weights
@@ -128,10 +120,8 @@ def at_cutpoints(rule: Rule, blend: Blend) -> Ints:
 
 def fit_half_prior(search: Search, blend: Blend, y: Ints, prior: Floats) -> Rule:
     """Cutpoints within the fitted range, since halfway from infinity is still infinity."""
-    return {
-        "cutpoints": search(blend.score, y, blend.n_levels).clip(blend.score.min(), blend.score.max()),
-        "prior": prior,
-    }
+    cutpoints = search(blend.score, y, blend.n_levels)
+    return {"cutpoints": cutpoints.clip(blend.score.min(), blend.score.max()), "prior": prior}
 
 
 def halfway(rule: Rule, score: Floats) -> Floats:

@@ -4,30 +4,26 @@
 __all__ = ['document_levels', 'expected_maximum', 'DocumentDecoder', 'both_maxima', 'document_ids', 'DocumentLevels']
 
 # %% ../../../nbs/lib/tasks/ordinal/04_documents.ipynb #05e3af15
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...blending import Ensemble, Pool
-from ...core.errors import BarecError
 from ...data.folds import numbered
 from ...data.splits import Split, barec_documents
-from ...metrics import Floats, Ints, as_levels
-from ...rounder import NoAgreement, as_scores, cut, line_cutpoints
+from ...metrics import Floats, Ints
+from ...rounder import NoAgreement, cut, line_cutpoints
+from .decoders import Blend
 
 # %% ../../../nbs/lib/tasks/ordinal/04_documents.ipynb #23850e0f
-def document_levels(levels: ArrayLike, groups: ArrayLike) -> tuple[NDArray[Any], NDArray[Any]]:
+def document_levels(levels: ArrayLike, groups: ArrayLike) -> tuple[list[Any], NDArray[Any]]:
     """The documents in sorted order, and the highest level or score in each."""
     (documents, document), values = numbered(groups), np.asarray(levels)
-    if len(document) != len(values):
-        raise BarecError(f"There are {len(document):,} document IDs for {len(values):,} sentences.")
     highest = np.empty(len(documents), values.dtype)
     highest[document] = values
     np.maximum.at(highest, document, values)
-    return documents, highest
+    return documents.tolist(), highest
 
 # %% ../../../nbs/lib/tasks/ordinal/04_documents.ipynb #7504bb56
 def expected_maximum(probabilities: Floats, groups: ArrayLike) -> Floats:
@@ -41,15 +37,14 @@ def expected_maximum(probabilities: Floats, groups: ArrayLike) -> Floats:
 
 # %% ../../../nbs/lib/tasks/ordinal/04_documents.ipynb #6aa9bc52
 class DocumentDecoder:
-    """Document levels from an ensemble's `score` and `probabilities` for the sentences."""
+    """Document levels from an ensemble's blend of the sentences."""
 
-    def fit(self, scores: ArrayLike, probabilities: Floats, y: ArrayLike, groups: ArrayLike) -> Self:
+    def fit(self, blend: Blend, y: Ints, groups: ArrayLike) -> Self:
         """Learn from sentences with gold levels `y`."""
-        maxima, n_levels = both_maxima(scores, probabilities, groups)[1], probabilities.shape[1]
-        gold = document_levels(as_levels(y, n_levels, "gold levels"), groups)[1]
+        maxima, gold = both_maxima(blend, groups)[1], document_levels(y, groups)[1]
         self.weights_ = np.array([1, 2]) / np.maximum(maxima.std(axis=0), 1e-6)
         try:
-            self.cutpoints_ = line_cutpoints(maxima @ self.weights_, gold, n_levels)
+            self.cutpoints_ = line_cutpoints(maxima @ self.weights_, gold, blend.n_levels)
         except NoAgreement:
             raise NoAgreement(
                 f"Document levels cannot be tuned on these {len(gold)} documents: "
@@ -57,19 +52,16 @@ class DocumentDecoder:
             ) from None
         return self
 
-    def predict(self, scores: ArrayLike, probabilities: Floats, groups: ArrayLike) -> tuple[NDArray[Any], Ints]:
+    def predict(self, blend: Blend, groups: ArrayLike) -> tuple[list[Any], Ints]:
         """The documents in sorted order, and their levels."""
-        documents, maxima = both_maxima(scores, probabilities, groups)
+        documents, maxima = both_maxima(blend, groups)
         return documents, cut(maxima @ self.weights_, self.cutpoints_)
 
 
-def both_maxima(scores: ArrayLike, probabilities: Floats, groups: ArrayLike) -> tuple[NDArray[Any], Floats]:
+def both_maxima(blend: Blend, groups: ArrayLike) -> tuple[list[Any], Floats]:
     """The documents, and for each its highest score and its expected maximum."""
-    values = as_scores(scores)
-    if probabilities.ndim != 2 or len(probabilities) != len(values) or not np.isfinite(probabilities).all():
-        raise BarecError(f"Each of the {len(values):,} sentences needs one row of finite probabilities.")
-    documents, highest = document_levels(values, groups)
-    return documents, np.column_stack([highest, expected_maximum(probabilities, groups)])
+    documents, highest = document_levels(blend.score, groups)
+    return documents, np.column_stack([highest, expected_maximum(blend.probabilities, groups)])
 
 # %% ../../../nbs/lib/tasks/ordinal/04_documents.ipynb #227aac26
 def document_ids(split: Split) -> NDArray[Any]:
@@ -80,22 +72,16 @@ def document_ids(split: Split) -> NDArray[Any]:
     return groups.to_numpy().astype(str)
 
 
-@dataclass
 class DocumentLevels:
     """The `Documents` of an ordinal task."""
 
-    written: Callable[[list[str], Ints], bytes]
-
     def gold(self, targets: Ints, split: Split) -> tuple[list[str], Ints]:
-        ids, levels = document_levels(targets, document_ids(split))
-        return ids.tolist(), levels
+        return document_levels(targets, document_ids(split))
 
     def fit(self, ensemble: Ensemble, pool: Pool, targets: Ints, split: Split) -> Self:
-        blend, self.ensemble_ = ensemble.blend(pool), ensemble
-        self.decoder_ = DocumentDecoder().fit(blend.score, blend.probabilities, targets, document_ids(split))
+        self.ensemble_ = ensemble
+        self.decoder_ = DocumentDecoder().fit(ensemble.blend(pool), targets, document_ids(split))
         return self
 
     def predict(self, pool: Pool, split: Split) -> tuple[list[str], Ints]:
-        blend = self.ensemble_.blend(pool)
-        ids, levels = self.decoder_.predict(blend.score, blend.probabilities, document_ids(split))
-        return ids.tolist(), levels
+        return self.decoder_.predict(self.ensemble_.blend(pool), document_ids(split))

@@ -6,7 +6,6 @@ __all__ = ['find_scale', 'Ordinal']
 # %% ../../../nbs/lib/tasks/ordinal/05_kind.ipynb #9d7e812e
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,11 +17,11 @@ from ...core.errors import BarecError, examples
 from ...core.limits import MAX_LEVELS
 from ...data.splits import Split
 from ...data.tables import Table, key
-from ...metrics import Floats, Ints, Statistic, organisers_scores, statistics
-from ...rounder import NoAgreement, cut, level_counts, line_cutpoints
+from ...metrics import Floats, Ints, Statistic, level_counts, organisers_scores, statistics
+from ...rounder import NoAgreement, cut, line_cutpoints
 from .documents import DocumentLevels
 from .scale import BAREC, Scale, level_numbers
-from ..task import DOCUMENT_ID, Panel, Task, read_probabilities, scores_by_id
+from ..task import Panel, Task, read_probabilities, scores_by_id
 
 # %% ../../../nbs/lib/tasks/ordinal/05_kind.ipynb #b38d917f
 def find_scale(labelled: Sequence[Split]) -> Scale:
@@ -48,6 +47,7 @@ class Ordinal(Task):
     has_bands: bool = True  # if the scale is BAREC's
     kind = "ordinal"
     recipe = "quick"
+    id_heading = "Sentence ID"  # as BAREC's organisers want it
 
     @classmethod
     def of(cls, labelled: Sequence[Split], levels: str = "", scoring: bool = False) -> Self:
@@ -68,13 +68,6 @@ class Ordinal(Task):
 
     def prediction_columns(self, predicted: Ints) -> dict[str, pl.Series]:
         return {"Prediction": self.scale.write(predicted)}
-
-    def csv(self, ids: Any, predicted: Ints, heading: str = "Sentence ID") -> bytes:
-        """IDs and levels, headed as BAREC's organisers want them."""
-        return pl.DataFrame({heading: ids, **self.prediction_columns(predicted)}).write_csv().encode()
-
-    def written(self, split: Split, predicted: Ints) -> bytes:
-        return self.csv(split.rows["id"], predicted)
 
     def counts(self, targets: Ints) -> list[int]:
         return list(level_counts(targets, len(self.scale)).tolist())
@@ -97,22 +90,16 @@ class Ordinal(Task):
         if found := {name for name in table.rows.columns if name.startswith("p_")}:
             if odd := found ^ set(map(key, self._probability_columns)):
                 hint = " They seem to be counted from 0: add 1 to their names." * ("p_0" in odd & found)
-                raise BarecError(
-                    f"{table.source} needs one p_ column for each level, but differs in {examples(sorted(odd))}.{hint}"
-                )
+                names = examples(sorted(odd))
+                raise BarecError(f"{table.source} needs one p_ column for each level, but differs in {names}.{hint}")
             shares = read_probabilities(table, [*map(key, self._probability_columns)])
             columns |= dict(zip(self._probability_columns, shares, strict=True))
         return pl.DataFrame(columns)
 
     def pool(self, scores: Mapping[str, pl.DataFrame], table: Table | None = None) -> Pool:
-        return Pool(
-            {name: frame["score"].cast(pl.Float64).to_numpy() for name, frame in scores.items()},
-            {
-                name: frame.drop("score").cast(pl.Float64).to_numpy()
-                for name, frame in scores.items()
-                if frame.width > 1
-            },
-        )
+        frames = {name: frame.cast(pl.Float64) for name, frame in scores.items()}
+        probabilities = {name: frame.drop("score").to_numpy() for name, frame in frames.items() if frame.width > 1}
+        return Pool({name: frame["score"].to_numpy() for name, frame in frames.items()}, probabilities)
 
     def ensemble(self, options: Mapping[str, Any], counts: Sequence[int] | None) -> Ensemble:
         return Ensemble(len(self.scale), **{**options, **({"prior": counts} if counts else {})})
@@ -121,7 +108,7 @@ class Ordinal(Task):
         for split in splits:
             if split.documents is None:
                 raise BarecError(f"{split.source} has no documents. Name their column with --group.")
-        return DocumentLevels(partial(self.csv, heading=DOCUMENT_ID))
+        return DocumentLevels()
 
     def alone(self, tuning: pl.DataFrame, targets: Ints, scores: pl.DataFrame) -> Ints:
         try:

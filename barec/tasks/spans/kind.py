@@ -49,13 +49,12 @@ def read_tags(table: Table, column: str) -> tuple[Sentences, str]:
         sentences[row] = tuple(spans)
     remarks = [] if scheme == IOB2 else [f"The tags are read as {scheme.name}."]
     if strays.any():
-        fault = (
-            "A tag that is in no complete entity" if scheme.last else "An I- tag that continues no entity of its type"
-        )
-        remarks.append(
-            f"Malformed tags: {strays.sum():,}, in the sentences that start on line "
-            f"{examples(table.rows[ROW].filter(strays > 0))}. {fault} is read as O, as in strict {scheme.name}."
-        )
+        fault = "A tag that is in no complete entity"
+        if not scheme.last:
+            fault = "An I- tag that continues no entity of its type"
+        lines = examples(table.rows[ROW].filter(strays > 0))
+        remarks.append(f"Malformed tags: {strays.sum():,}, in the sentences that start on line {lines}.")
+        remarks.append(f"{fault} is read as O, as in strict {scheme.name}.")
     return sentences, " ".join(remarks)
 
 

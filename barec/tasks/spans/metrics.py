@@ -146,7 +146,6 @@ def shown(gold: Sentences, predicted: Sentences, ids: Sequence[str], texts: Sequ
     sentences = []
     for row in rows + _evenly(right, SENTENCES_SHOWN - len(rows)):
         wrong = set(gold[row]) ^ set(predicted[row])
-        sentences.append(
-            (ids[row], highlighted(texts[row], gold[row], wrong), highlighted(texts[row], predicted[row], wrong))
-        )
+        marked = [highlighted(texts[row], spans, wrong) for spans in (gold[row], predicted[row])]
+        sentences.append((ids[row], marked[0], marked[1]))
     return Entities("Entities", sentences)
