@@ -13,7 +13,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 import msgspec
 from msgspec import Meta
 
-from .errors import BarecError, check_choice
+from .errors import TYPE_WORDS, BarecError, check_choice
 
 Settings = TypeVar("Settings")
 
@@ -26,7 +26,7 @@ NonNegative = Annotated[float, Meta(ge=0, le=sys.float_info.max, description="a 
 Share = Annotated[float, Meta(ge=0, lt=1, description="a share, from 0 up to 1")]
 
 # %% ../../nbs/lib/core/05_settings.ipynb #061c9822
-_PLAIN = {bool: "true or false", int: "a whole number", float: "a number", str: "text", dict: "a table", list: "a list"}
+_PLAIN = TYPE_WORDS | {dict: "a table", list: "a list"}
 
 
 def _wanted(kind: Any) -> str:

@@ -7,7 +7,7 @@ __all__ = ['FIELD', 'COMMENT', 'STATED', 'DOCUMENT_START', 'FIRST_TAGS', 'LINES_
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby, islice
+from itertools import count, groupby, islice
 
 import polars as pl
 
@@ -38,15 +38,12 @@ def _is_tokens(top: Sequence[list[str]], has_breaks: bool) -> bool:
 
 def _columns(top: Sequence[list[str]]) -> tuple[int, int]:
     """The token's column, and the first column of entity tags."""
-    first_tag = 1
-    while True:
+    for first_tag in count(1):
         cells = [fields[first_tag] for fields in top if len(fields) > first_tag + 1]
         is_chunks = first_tag > 1 and not {"B-NP", "I-NP", "S-NP", "U-NP"}.isdisjoint(cells)
-        if 2 * len(cells) <= len(top) or (
-            2 * sum(bool(TAGS.fullmatch(c)) for c in cells) > len(cells) and not is_chunks
-        ):
+        is_tags = 2 * sum(bool(TAGS.fullmatch(cell)) for cell in cells) > len(cells) and not is_chunks
+        if is_tags or 2 * len(cells) <= len(top):
             break
-        first_tag += 1
     is_numbered = first_tag > 1 and top[0][0] in ("0", "1") and all(fields[0].isdecimal() for fields in top)
     return int(is_numbered), first_tag
 

@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, dropwhile, islice
-from typing import IO, NamedTuple
+from typing import IO, Final, NamedTuple
 from xml.etree import ElementTree
 
 import polars as pl
@@ -45,18 +45,16 @@ def _unlike_title(row: Names, known: Known) -> int:
 
 def _header(top: Sequence[Names], known: Known) -> tuple[tuple[int, ...], int]:
     """How good the best header among these rows is, and its index."""
-    merits = [
-        (found, _unlike_title(row, known), len(row)) if (found := known(row)) else (0, any(row)) for row in top or [[]]
-    ]
+    rows = top or [[]]
+    merits = [(found, _unlike_title(row, known), len(row)) if (found := known(row)) else (0, any(row)) for row in rows]
     return max(merits), merits.index(max(merits))
 
 # %% ../../nbs/lib/data/02_grids.ipynb #876b3ce7
 def _records(data: bytes, source: str, separator: str, quoted: bool = True) -> Iterator[list[str]]:
     lines, row = io.TextIOWrapper(io.BytesIO(data), "utf_8", newline=""), 0
+    quoting: Final = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     try:
-        for record in csv.reader(
-            lines, delimiter=separator, strict=True, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-        ):
+        for record in csv.reader(lines, delimiter=separator, strict=True, quoting=quoting):
             row += 1
             yield record
     except csv.Error as error:
@@ -145,9 +143,8 @@ def workbook(data: bytes, source: str, known: Known) -> Grid:
     except (fastexcel.FastExcelError, ElementTree.ParseError) as error:
         raise BarecError(f"{source} is damaged, or is not an Excel workbook.") from error
     if len(best) > 1:
-        raise BarecError(
-            f"{source} has such a table on several sheets: {examples(best)}. Save each as a file of its own."
-        )
+        sheets = examples(best)
+        raise BarecError(f"{source} has such a table on several sheets: {sheets}. Save each as a file of its own.")
     return next(iter(best.values()), Grid([], pl.DataFrame(), 1))
 
 # %% ../../nbs/lib/data/02_grids.ipynb #628be891

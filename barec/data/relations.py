@@ -96,10 +96,8 @@ def relates(table: Table, label: str, texts_in: Sequence[str]) -> bool:
     column, names = _columns(table, texts_in)
     if not (column and names and all(map(table.is_flat, names)) and table.texts(label).str.contains(r"^\p{L}").all()):
         return False
-    inside = (
-        pl.col(column).str.contains(pl.col(name).cast(pl.String).str.strip_chars(), literal=True) for name in names
-    )
-    return 2 * len(table.rows.filter(*inside)) > len(table.rows)
+    inside = pl.col(column).str.contains(pl.col(names).cast(pl.String).str.strip_chars(), literal=True)
+    return 2 * len(table.rows.filter(pl.all_horizontal(inside))) > len(table.rows)
 
 
 def with_marked_entities(table: Table, texts_in: Sequence[str] = ("sentence", "text")) -> Table:
@@ -146,9 +144,8 @@ def read_semeval(lines: Iterable[str], source: str) -> Table | None:
         elif records[-1][3] is None and "\t" not in line and not MARK.search(line):
             records[-1][3] = line
         else:
-            raise BarecError(
-                f"{source}, line {number} ({line[:40]!r}): expected a number, a tab and a sentence in quotation marks."
-            )
+            wanted = "a number, a tab and a sentence in quotation marks"
+            raise BarecError(f"{source}, line {number} ({line[:40]!r}): expected {wanted}.")
     schema = {ROW: pl.Int64, "id": pl.String, "text": pl.String, "relation": pl.String}
     table = Table(source, pl.DataFrame(records, schema, orient="row"))
     pairs_of(table)

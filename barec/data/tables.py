@@ -17,7 +17,7 @@ import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from ..core.errors import BarecError, NoRows, examples
-from ..core.keywords import DataFrame, File, as_path
+from ..core.keywords import DataFrame, Tabular, as_path
 from ..core.limits import MAX_CELLS, MAX_ROWS, within
 from .contents import UNREAD, Content, read_file
 from .grids import Grid, Names, is_json, json_records, parquet, separated, workbook
@@ -73,10 +73,9 @@ class Table:
     def find(self, names: Iterable[str]) -> str | None:
         """The first of these columns that the table has."""
         column = next((key(name) for name in names if key(name) in self.rows), None)
-        if column and self.rows[column].dtype.is_nested():
-            raise BarecError(
-                f"{self.source}: the column {column} holds lists or records, where one value a row is needed."
-            )
+        if column and not self.is_flat(column):
+            cause = "holds lists or records, where one value a row is needed"
+            raise BarecError(f"{self.source}: the column {column} {cause}.")
         return column
 
     def is_flat(self, column: str) -> bool:
@@ -87,10 +86,8 @@ class Table:
         """The first of these columns that the table has, or an error."""
         if column := self.find(names):
             return column
-        found = examples(self.rows.drop(ROW).columns, 20)
-        raise BarecError(
-            f"{self.source} has no column {' or '.join(names)}. Its columns are: {found}. {advice}".strip()
-        )
+        wanted, found = " or ".join(names), examples(self.rows.drop(ROW).columns, 20)
+        raise BarecError(f"{self.source} has no column {wanted}. Its columns are: {found}. {advice}".strip())
 
     def refuse(self, bad: NDArray[np.bool_] | pl.Series, column: str, cause: str) -> None:
         """If any row is bad, say which, what its cell holds, and why that will not do."""
@@ -228,6 +225,6 @@ def frame_table(given: DataFrame, source: str) -> Table:
     return _table(source, Grid(given.columns, given.fill_nan(None).with_columns(pl.col(pl.String).fill_null("")), 2))
 
 
-def as_source(given: File | DataFrame, role: str) -> Path | Table:
+def as_source(given: Tabular, role: str) -> Path | Table:
     """A file's path, or a DataFrame's rows under the name of its `role`."""
     return frame_table(given, f"the DataFrame {role}") if isinstance(given, DataFrame) else as_path(given)

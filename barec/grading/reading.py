@@ -23,7 +23,8 @@ from ..data.columns import GROUP, ID, Columns
 from ..data.contents import Content, content_of, open_zip, read_file, read_stream
 from ..data.grids import HEADER_WITHIN
 from ..data.relations import with_marked_entities
-from ..data.splits import OTHER_SUFFIXES, RELEASED_VIEWS, TEXT_SUFFIXES, barec_documents, check_legible, records_in
+from ..data.sources import OTHER_SUFFIXES, TEXT_SUFFIXES, check_legible, records_in
+from ..data.splits import RELEASED_VIEWS, barec_documents
 from ..data.tables import TABLE_SUFFIXES, Table, key, table_in
 
 # %% ../../nbs/lib/grading/01_reading.ipynb #cc0ddff0
@@ -180,12 +181,10 @@ def together(inputs: Sequence[tuple[str, pl.DataFrame]]) -> pl.DataFrame:
     if len(inputs) == 1:
         return inputs[0][1]
     document, whole = pl.col("document"), ["text", "standard input"]
-    named = (
-        rows.with_columns(
-            pl.when(document.is_in([*whole, str(Path(name))])).then(document).otherwise(pl.lit(f"{name}: ") + document)
-        )
-        for name, rows in inputs
-    )
+    named = []
+    for name, rows in inputs:
+        is_whole = document.is_in([*whole, str(Path(name))])
+        named.append(rows.with_columns(pl.when(is_whole).then(document).otherwise(pl.lit(f"{name}: ") + document)))
     return pl.concat(named, how="diagonal")
 
 

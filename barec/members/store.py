@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 from ..core.errors import BarecError, Damaged, examples
 from ..core.files import atomic, check_files, read_json, write_json
 from ..core.settings import build
-from ..data.splits import Split, split_files
+from ..data.sources import split_files
+from ..data.splits import Split
 from ..tasks.task import Task
 
 FORMAT = 1

@@ -178,26 +178,20 @@ def interval(
     statistic: Statistic, y: Any, pred: Any, groups: Groups = None, resamples: int = 10_000, seed: int = 0
 ) -> Interval:
     """How far a score would move on another sample of documents, or of rows when there are no `groups`."""
-    return Interval.of(
-        bootstrap(statistic.value, statistic.row_sums(y, pred), groups, resamples, seed), resamples, seed
-    )
+    found = bootstrap(statistic.value, statistic.row_sums(y, pred), groups, resamples, seed)
+    return Interval.of(found, resamples, seed)
 
 # %% ../../nbs/lib/pipeline/03_bootstrap.ipynb #d091543d
 def intervals(
-    statistics: Mapping[str, Statistic],
-    y: Any,
-    pred: Any,
-    groups: Groups = None,
-    resamples: int = 10_000,
-    seed: int = 0,
+    statistics: Mapping[str, Statistic], y: Any, pred: Any, groups: Groups = None, resamples: int = 10_000
 ) -> dict[str, Interval]:
     """`interval` for each statistic that is defined on these rows. Those with one `row_sums` share the work."""
     found: dict[str, Draws] = {}
     for row_sums in dict.fromkeys(each.row_sums for each in statistics.values()):
         values = {name: each.value for name, each in statistics.items() if each.row_sums == row_sums}
-        draws = bootstrap_each(list(values.values()), row_sums(y, pred), groups, resamples, seed)
+        draws = bootstrap_each(list(values.values()), row_sums(y, pred), groups, resamples, seed=0)
         found |= dict(zip(values, draws, strict=True))
-    return {name: Interval.of(found[name], resamples, seed) for name in statistics if len(found[name].draws) > 1}
+    return {name: Interval.of(found[name], resamples, seed=0) for name in statistics if len(found[name].draws) > 1}
 
 # %% ../../nbs/lib/pipeline/03_bootstrap.ipynb #1cc7f7e8
 @dataclass(frozen=True)

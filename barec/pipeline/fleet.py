@@ -75,9 +75,8 @@ def try_members(specs: Sequence[Spec], corpus: Corpus, out: Path) -> list[Failur
 def check_finished(results: Sequence[Failure | None]) -> None:
     """Refuse to go on with part of a fleet, because its ensemble would not be the recipe's."""
     if failures := [result for result in results if result]:
-        listed = "\n".join(
-            f"- {each.name}{f' (log: {each.log})' if each.log else ''}: {each.cause}" for each in failures
-        )
+        lines = (f"- {each.name}{f' (log: {each.log})' if each.log else ''}: {each.cause}" for each in failures)
+        listed = "\n".join(lines)
         raise BarecError(
             f"{len(failures)} of {len(results)} members failed:\n{listed}\n"
             "Finished members are kept. Run again once the cause is mended, or use `barec blend` on them."
@@ -109,12 +108,11 @@ class _Task:
 
 def _await(array: str, size: int) -> None:
     """Wait until the array has left the queue. submitit's own wait needs accounting to notice a killed job."""
+    command = ["squeue", "--me", "--noheader", "--array", "--format=%F"]
     with progress("members", size) as reached:
         while True:
             time.sleep(5)
-            queue = subprocess.run(
-                ["squeue", "--me", "--noheader", "--array", "--format=%F"], capture_output=True, text=True
-            )
+            queue = subprocess.run(command, capture_output=True, text=True)
             if queue.returncode == 0:  # otherwise the controller is busy, and we ask again
                 reached(size - (left := queue.stdout.split().count(array)))
                 if not left:
@@ -139,10 +137,8 @@ def run_array(
     if not shutil.which("sbatch"):
         raise BarecError("There is no sbatch here. Use --slurm on a cluster's login node, or leave it out.")
     # Slurm reads % and \ in a log's path as a pattern, and a line break would end the script's #SBATCH line.
-    if odd := re.search(r"[%\\\n\r]", str(out.absolute())):
-        raise BarecError(
-            f"Slurm cannot write to {str(out.absolute())!r}, because of the {odd[0]!r}. Choose another --out."
-        )
+    if odd := re.search(r"[%\\\n\r]", place := str(out.absolute())):
+        raise BarecError(f"Slurm cannot write to {place!r}, because of the {odd[0]!r}. Choose another --out.")
     try:
         executor = submitit.SlurmExecutor(out / "logs" / "slurm", max_num_timeout=20)
         executor.update_parameters(**{"job_name": "barec", **profile})

@@ -13,15 +13,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from ..core.console import say
 from ..core.errors import BarecError, check_choice, examples
 from ..core.files import ASSETS, no_room, project_root
-from ..core.keywords import Data, DataFrame, File, as_path
+from ..core.keywords import Data, DataFrame, Tabular, as_path
 from ..data.columns import LEVEL, Columns
 from ..data.folds import Hashes, check_enough, learnable, pooled_folds, set_aside
-from ..data.splits import SPLITS, Split, read_split, split_files
+from ..data.sources import SPLITS, split_files
+from ..data.splits import Split, read_split
 from ..data.tables import TABLE_SUFFIXES, Table, as_source, key
 from .ordinal.scale import level_numbers
 from .task import Task, task_kind
@@ -73,14 +73,10 @@ class Corpus:
     @property
     def caveat(self) -> str:
         """What to say beside any score on this corpus."""
-        official = all(
-            len(split.rows) == OFFICIAL_SIZES.get(name, len(split.rows)) for name, split in self.splits.items()
-        )
+        is_whole = all(len(each.rows) == OFFICIAL_SIZES.get(name, len(each.rows)) for name, each in self.splits.items())
+        is_partial = self.splits["validation"].has_barec_labels and not is_whole
         unofficial = "This is not the whole official BAREC corpus: scores are not comparable with the leaderboard."
-        notes = [
-            model_labelled(self.splits.values())
-            or unofficial * (self.splits["validation"].has_barec_labels and not official)
-        ]
+        notes = [model_labelled(self.splits.values()) or unofficial * is_partial]
         notes += [
             f"{1 - split.is_unseen.mean():.0%} of the {name} rows are copies of texts that were trained or tuned on, "
             f"so its scores are those of the other {split.is_unseen.sum():,} rows."
@@ -124,12 +120,8 @@ def kind_of(split: Split, levels: str = "") -> str:
             "Pass --task ordinal if they have an order, as stars do, or --task classes if they have none, as topics do."
         )
     if 12 <= (top := numbers.max()) <= 19:
-        split.refuse(
-            level_numbers(labels) == 0,
-            "label",
-            f"levels start at 1. If these are counted from 0, add 1 or pass --levels 0..{top:.0f}. "
-            "If they have no order, pass --task classes",
-        )
+        cause = f"levels start at 1. If these are counted from 0, add 1 or pass --levels 0..{top:.0f}"
+        split.refuse(level_numbers(labels) == 0, "label", f"{cause}. If they have no order, pass --task classes")
     if top > 1:
         say(f"The labels are counted from 0, and are taken as classes. If they have an order: --levels 0..{top:.0f}.")
     return "classes"
@@ -153,7 +145,7 @@ def download_corpus(folder: Path) -> Path:
     return folder
 
 # %% ../../nbs/lib/tasks/04_corpus.ipynb #84096771
-def locate(data: Data, sample: str = "") -> Path | Mapping[str, File | DataFrame]:
+def locate(data: Data, sample: str = "") -> Path | Mapping[str, Tabular]:
     """The corpus's folder, or else each split's file or DataFrame. "" stands for the `sample`, or the bundled one."""
     if isinstance(data, DataFrame | Mapping):
         return {"train": data} if isinstance(data, DataFrame) else data
@@ -169,16 +161,14 @@ def _in_folder(folder: Path) -> dict[str, list[Path]]:
         raise BarecError(f"{folder} has no train or validation file (.csv, .tsv, .xlsx, .parquet, .jsonl or .txt).")
     used = sum(files.values(), [])
     others = [path for path in sorted(folder.iterdir()) if path not in used and not path.name.startswith(("~$", "."))]
-    if unused := [
-        path.name
-        for path in others
-        if path.suffix.lower() in TABLE_SUFFIXES or path.name.lower().startswith((*SPLITS, "val"))
-    ]:
+    prefixes = (*SPLITS, "val")
+    alike = (path for path in others if path.suffix.lower() in TABLE_SUFFIXES or path.name.lower().startswith(prefixes))
+    if unused := [path.name for path in alike]:
         say(f"Not read, because only train, validation, test and blind are, each in one table: {examples(unused)}.")
     return files
 
 
-def _in_mapping(data: Mapping[str, File | DataFrame]) -> dict[str, list[Path | Table]]:
+def _in_mapping(data: Mapping[str, Tabular]) -> dict[str, list[Path | Table]]:
     given = {"validation" if name == "dev" and "validation" not in data else name: data[name] for name in data}
     for name in given:
         check_choice("split", name, SPLITS)
@@ -191,9 +181,8 @@ def _carve(train: Split, task: Task) -> dict[str, Split]:
     folds = pooled_folds(train, task.strata(targets := task.targets(train)))
     # The first fold that leaves train an example of every label, or of as many as can be.
     held_out = folds == max(np.unique(folds), key=lambda fold: np.count_nonzero(task.counts(targets[folds != fold])))
-    say(
-        f"There is no validation file, so {held_out.sum():,} of train's {len(held_out):,} rows are set aside, by group."
-    )
+    share = f"{held_out.sum():,} of train's {len(held_out):,} rows"
+    say(f"There is no validation file, so {share} are set aside, by group.")
     rows = {"train": learnable(train, held_out), "validation": np.flatnonzero(held_out)}
     return {name: replace(train, rows=train.rows[chosen], name=name) for name, chosen in rows.items()}
 

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from ...data.folds import document_folds
-from ...data.splits import check_legible
+from ...data.sources import check_legible
 from ...data.tables import read_table
 from ..classical.lexicon import STATISTICS, Lexicon
 from ..classical.regressors import Standardiser, arrays_of, load_arrays, part_from, save_arrays
