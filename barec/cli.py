@@ -17,7 +17,15 @@ from typer.core import TyperCommand
 import barec
 from .core.console import reported
 from .core.errors import BarecError
-from .core.keywords import BlendOptions, CorpusOptions, RunOptions, TrainOptions, declared, with_keywords
+from barec.core.keywords import (
+    BlendOptions,
+    CorpusOptions,
+    RunOptions,
+    TableOptions,
+    TrainOptions,
+    declared,
+    with_keywords,
+)
 
 if TYPE_CHECKING:
     from barec.pipeline.run import Result
@@ -47,13 +55,12 @@ class _Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def _command(options: Any, *only: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Make a function a command with these options, or with `only` some of them."""
+def _command(options: Any) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Make a function a command with these options."""
     hints: dict[str, Any] = {}
     for name, (hint, words) in declared(options).items():
         parsed: Any = hint if hint in (bool, int, float) else list[str] if name == "label" else str
-        if name in only or not only:
-            hints[name] = Annotated[parsed | None, Option(f"--{name.replace('_', '-')}", help=words)]
+        hints[name] = Annotated[parsed | None, Option(f"--{name.replace('_', '-')}", help=words)]
 
     def register(function: Callable[..., None]) -> Callable[..., None]:
         vars(function)["__signature__"] = with_keywords(function, hints)
@@ -120,7 +127,7 @@ def compare(
     print(json.dumps(found) if as_json else found)
 
 # %% ../nbs/lib/06_cli.ipynb #c7324605
-@_command(CorpusOptions, "text", "group", "id", "encoding")
+@_command(TableOptions)
 def grade(
     inputs: Annotated[list[str], Argument(help="Files (.txt, .docx or tables), - for standard input, or Arabic text.")],
     system: Annotated[str, Option(help="A run's system/, or a checkpoint. Default: the shipped model.")] = "",

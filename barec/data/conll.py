@@ -122,7 +122,7 @@ def write_conll(
     cells: Callable[[str], str] = cache(in_columns) if columns else lambda tags: tags.replace("|", " ")
     content, left_out = bytearray(), 0
     for text, spans in zip(texts, sentences, strict=True):
-        tokens = text.split(" ")
+        tokens = (text or "_").split(" ")  # an empty sentence needs a token to keep its place
         kept = writable((span for span in spans if not columns or span[2] in columns), nested=not columns)
         left_out += len(spans) - len(kept)
         tagged = zip(tokens, tags_of(kept, len(tokens)), strict=True)

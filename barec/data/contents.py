@@ -17,8 +17,7 @@ from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
 from ..core.console import say
-from ..core.errors import BarecError, examples
-from ..core.limits import MAX_BYTES, within
+from ..core.errors import MAX_BYTES, BarecError, examples, within
 
 # %% ../../nbs/lib/data/01_contents.ipynb #6dbebb83
 def read_stream(stream: IO[bytes], source: str, limit: int) -> bytes:

@@ -17,8 +17,7 @@ from xml.etree import ElementTree
 import polars as pl
 import polars.selectors as cs
 
-from ..core.errors import BarecError, examples
-from ..core.limits import MAX_BYTES, MAX_CELL, MAX_CELLS, MAX_EMPTY_CELLS, MAX_ROWS, within
+from ..core.errors import MAX_BYTES, MAX_CELL, MAX_CELLS, MAX_EMPTY_CELLS, MAX_ROWS, BarecError, examples, within
 from .contents import open_zip
 
 # %% ../../nbs/lib/data/02_grids.ipynb #a374506f

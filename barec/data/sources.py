@@ -13,8 +13,7 @@ from pathlib import Path
 import polars as pl
 
 from ..core.console import say
-from ..core.errors import BarecError, examples
-from ..core.limits import MAX_CELLS, within
+from ..core.errors import MAX_CELLS, BarecError, examples, within
 from .conll import read_conll
 from .contents import read_file
 from .relations import read_answers, read_semeval
@@ -74,7 +73,8 @@ def read_rows(path: Path | Table, known: Sequence[str], encoding: str = "") -> T
 _LOST = r"^[^\p{Arabic}]*\?{2,} \?{3,}[^\p{Arabic}]*$"
 # The UTF-8 of two Arabic letters, a curly quote or an accent, as characters of a Windows code page.
 _GARBLED = "(?:[طØ][¢£¤¥¦§¨©ª¬®¯°±²³´µ¶·¸¹ºھ؛]|[ظÙ][‚ƒ„†‡ˆ‰Šپ…ٹ]){2}|â€|ðŸ|Ã[¡-¿]|[a-z]أ[¡-¿]"
-_GARBLED += r"|[a-z][\u0621-\u0652][a-z]"  # and an accented Latin letter, as a character of Windows-1256
+# And Latin text whose accented letters were read as characters of Windows-1256.
+_GARBLED += r"|^(?:[^\u0621-\u0652]*[a-z][\u0621-\u0652])+[a-z][^\u0621-\u0652]*$"
 _HARMS = {
     _LOST: "question marks, because it was saved in an encoding without Arabic",
     _GARBLED: "garbled: the file has a broken character, needs --encoding, or was once opened in another encoding",

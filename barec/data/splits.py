@@ -15,8 +15,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ..core.console import say
-from ..core.errors import BarecError, examples
-from ..core.limits import MAX_CELL
+from ..core.errors import MAX_CELL, BarecError, examples
 from .columns import BAREC_LABEL, ID, LABEL, LEVEL, TEXT, Columns
 from .relations import relates, with_marked_entities
 from .sources import check_legible, read_rows

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from functools import cache
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import polars as pl
 
 from ..core.console import say
 from ..core.errors import BarecError
-from ..core.keywords import DataFrame
+from ..core.keywords import DataFrame, File, TableOptions, as_path, public
 from ..core.pages import render, render_pieces
 from ..data.columns import Columns
 from ..data.tables import ROW, frame_table
@@ -101,26 +101,25 @@ def _rows(texts: Texts, columns: Columns, unit: reading.TextUnit) -> pl.DataFram
     return reading.of_sentences(items, "text")
 
 
+@public()
 def grade(
     texts: Texts,
-    system: str | Path = "",
+    system: File | None = None,
     target: int | str | None = None,
     view: str = "",
-    text: str = "",
+    *,
     segment: str = "",
-    group: str = "",
-    id: str = "",
-    encoding: str = "",
+    **options: Unpack[TableOptions],
 ) -> Grades:
     """Grade each sentence of Arabic text on BAREC's 19 levels, or label text with a saved system.
 
-    `texts` is running text, a list with one sentence an item, one or more `Path`s, or a DataFrame of polars or
-    pandas. `system` is a run's `system/` or a checkpoint, which may need its `view`; the default is the shipped
-    model. With a `target`, each grade says whether it is `above_target`. `text`, `segment`, `group` and `id` name
-    a table's columns, and `encoding` that of a file, where barec does not recognise them.
-    """
-    grader = load_grader(system, view) if system else shipped_grader()
-    columns = Columns(text=text, segment=segment, group=group, id=id, encoding=encoding).over(grader.columns)
+    texts: Running text, a list with one sentence an item, one or more `Path`s, or a DataFrame.
+    system: A run, its `system/` or a checkpoint. Default: the shipped model.
+    target: A reader's level. Each grade then says whether it is `above_target`.
+    view: The text that a checkpoint was trained on, if barec does not know it.
+    segment: The column of segments, for a system that has them."""
+    grader = load_grader(as_path(system), view) if system else shipped_grader()
+    columns = Columns(segment=segment, **options).over(grader.columns)
     return Grades(grader.grades(_rows(texts, columns, grader.presenter.unit), target), grader.presenter)
 
 # %% ../../nbs/lib/grading/05_grades.ipynb #09d5a495

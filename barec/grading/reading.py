@@ -17,8 +17,8 @@ from typing import Literal
 import polars as pl
 
 from ..core.console import say
-from ..core.errors import BarecError
-from ..core.limits import MAX_BYTES, MAX_ROWS, MAX_TEXT_BYTES, within
+from ..core.errors import MAX_BYTES, MAX_ROWS, MAX_TEXT_BYTES, BarecError, within
+from ..core.keywords import as_path
 from ..data.columns import GROUP, ID, Columns
 from ..data.contents import Content, content_of, open_zip, read_file, read_stream
 from ..data.grids import HEADER_WITHIN
@@ -159,7 +159,7 @@ def _of_content(content: Content, columns: Columns, unit: TextUnit) -> pl.DataFr
 
 def of_file(path: str | os.PathLike[str], columns: Columns | None = None, unit: TextUnit = "sentence") -> pl.DataFrame:
     """A table with one sentence a row, or running text in `.txt` or `.docx`. For some units, also CoNLL and SemEval."""
-    path, columns = Path(path), columns or Columns()
+    path, columns = as_path(path), columns or Columns()
     limit = MAX_BYTES if path.suffix.lower() in TABLE_SUFFIXES else MAX_TEXT_BYTES
     return _of_content(read_file(path, columns.encoding, limit), columns, unit)
 

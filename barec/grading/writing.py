@@ -17,7 +17,7 @@ from typing import Any
 import polars as pl
 
 from ..core.console import progress
-from ..core.limits import MAX_CHARACTERS
+from ..core.errors import MAX_CHARACTERS
 from ..text import raw
 
 Record = dict[str, Any]

@@ -124,7 +124,7 @@ class Member:
             return
         for split in splits:
             self.check_unseen(split)
-        if (manifest.task, manifest.levels) != (task.kind, task.levels):
+        if (manifest.task, manifest.levels.casefold()) != (task.kind, task.levels.casefold()):
             raise BarecError(
                 f"Member {self.name} has the {manifest.task} labels {manifest.levels[:300]}, "
                 f"but the data has the {task.kind} labels {task.levels[:300]}. Name the same columns and levels."

@@ -16,7 +16,7 @@ from typing import Any
 from ..core.console import say
 from ..core.errors import BarecError, check_choice, examples
 from ..core.files import ASSETS
-from ..core.keywords import Data
+from ..core.keywords import Data, as_path
 from ..core.settings import Natural, build
 from ..data.columns import Columns
 from ..data.contents import read_toml
@@ -135,7 +135,7 @@ def _members(file: _File, backbone: str, kind: str) -> tuple[Spec, ...]:
 
 def load_recipe(recipe: str | Path, backbone: str = "", kind: str = "") -> Recipe:
     """A bundled recipe by name, or a TOML file. If it names no task, its members take the defaults of this `kind`."""
-    path = Path(recipe)
+    path = as_path(recipe)
     if not path.is_file():
         if path.suffix == ".toml":
             raise BarecError(f"There is no recipe file {path}.")

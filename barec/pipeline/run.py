@@ -67,6 +67,10 @@ class Result:
         return {Path(name).stem: _as_frame(name, self.files[name]) for name in names}
 
     def __fspath__(self) -> str:
+        if not (report := self.out / "report.html").is_file() or report.read_bytes() != self.files.get("report.html"):
+            raise BarecError(
+                f"{self.out} no longer holds this result. Give each run that you want to keep its own out."
+            )
         return str(self.out)
 
     def __repr__(self) -> str:
@@ -207,7 +211,8 @@ def blend(members: File | Sequence[File], data: Data, **options: Unpack[BlendOpt
     chosen = chosen.with_decoder(options.get("decoder", ""))
     places: list[Path] = []
     for each in [members] if isinstance(members, str | PathLike) else members:
-        places += [member.folder for member in each.members] if isinstance(each, Result) else [as_path(each)]
+        place = as_path(each)  # which refuses a result that a later one has replaced
+        places += [member.folder for member in each.members] if isinstance(each, Result) else [place]
     if not (found := find_members(places)):
         raise BarecError("There are no members to blend.")
     (columns, task, levels), data, out = reading(options), locate(data, chosen.sample), _folder(options, "blend")

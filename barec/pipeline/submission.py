@@ -20,9 +20,8 @@ from ..data.conll import FIRST_TAGS
 from ..data.folds import Ties, ties
 from ..data.sources import read_rows
 from ..data.splits import Split, label_column
-from ..data.tables import ROW, Table, key, plain_digits
+from ..data.tables import ROW, Table, key, level_numbers, plain_digits
 from ..data.tags import predicted_scheme, same_entities
-from ..tasks.ordinal.scale import level_numbers
 from ..tasks.task import DOCUMENT_ID, Task
 
 # %% ../../nbs/lib/pipeline/07_submission.ipynb #e7ea6bd8
@@ -89,7 +88,8 @@ def read_predictions(path: Path | Table, gold: Split, encoding: str = "", origin
     else:  # without IDs, as in CoNLL, only the same texts in the same order show which row is which
         if (count := len(table.rows)) != len(gold.rows):
             raise BarecError(f"{table.source} has {count:,} sentences, but {gold.source} has {len(gold.rows):,}.")
-        table.refuse(table.texts(text) != gold.rows["text"], text, f"{gold.source} has another sentence in this place")
+        differs = (table.texts(text) != gold.rows["text"]) & (gold.rows["text"] != "")
+        table.refuse(differs, text, f"{gold.source} has another sentence in this place")
         rows |= {"id": gold.rows["id"], "text": gold.rows["text"]}
     name = "documents" if table.find([DOCUMENT_ID]) and not table.find(gold.id_names) else "predictions"
     scheme = predicted_scheme(rows["label"], gold.scheme)

@@ -22,7 +22,7 @@ from ..members.checkpoint import Checkpoint
 from ..members.encoder import Encoder
 from ..members.kinds import MEMBER_KINDS, for_task, spec_of
 from ..members.spec import Watch
-from ..members.store import Member
+from ..members.store import Manifest, Member
 from ..members.updating import add_scores, make_member
 from ..metrics import score_lines
 from .measuring import estimates, summary
@@ -33,6 +33,10 @@ from ..tasks.corpus import OFFICIAL_KIND, Corpus, load_corpus
 from ..tasks.task import task_kind
 
 # %% ../../nbs/lib/pipeline/09_training.ipynb #164d04ae
+def _is_same_model(one: Manifest | None, other: Manifest | None) -> bool:
+    return bool(one and other and (one.settings, one.training) == (other.settings, other.training))
+
+
 class Trained:
     """A finished `member`, with its `scores` on validation. It stands for its folder wherever a path is wanted."""
 
@@ -46,6 +50,8 @@ class Trained:
         self._panels = task.panels(gold, predicted, whole.unseen)
 
     def __fspath__(self) -> str:
+        if not _is_same_model(self.member.manifest, Member.open(self.member.folder).manifest):
+            raise BarecError(f"A later member has replaced this one in {self.member.folder}. Give each its own name.")
         return str(self.member.folder)
 
     def __repr__(self) -> str:
@@ -108,7 +114,6 @@ def predict(source: File, data: Data = "", **options: Unpack[MemberOptions]) -> 
         if not folder.exists() and member.has_model:
             with atomic(folder) as draft:
                 copy_model(member, draft)
-        copy, own = Member.open(folder).manifest, member.manifest
-        if not (copy and own and (copy.settings, copy.training) == (own.settings, own.training)):
+        if not _is_same_model(Member.open(folder).manifest, member.manifest):
             raise BarecError(f"{place} has no model, or {folder} is another member. Choose another source or out.")
         return Trained(add_scores(folder, corpus), corpus)

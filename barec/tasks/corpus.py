@@ -22,8 +22,7 @@ from ..data.columns import LEVEL, Columns
 from ..data.folds import Hashes, check_enough, learnable, pooled_folds, set_aside
 from ..data.sources import SPLITS, split_files
 from ..data.splits import Split, read_split
-from ..data.tables import TABLE_SUFFIXES, Table, as_source, key
-from .ordinal.scale import level_numbers
+from ..data.tables import TABLE_SUFFIXES, Table, as_source, key, level_numbers
 from .task import Task, task_kind
 
 REPOSITORY = "CAMeL-Lab/BAREC-Shared-Task-2026-sent"

@@ -12,8 +12,7 @@ import numpy as np
 import polars as pl
 
 from ...core.console import say
-from ...core.errors import BarecError, examples
-from ...core.limits import MOST_CLASSES, MOST_SEGMENTS
+from ...core.errors import MOST_CLASSES, MOST_SEGMENTS, BarecError, examples
 from ...data.splits import Split, label_column
 from ...data.tables import Table, plain_digits
 from ...metrics import Ints

@@ -13,14 +13,13 @@ import numpy as np
 import polars as pl
 
 from ...blending import Ensemble, Pool
-from ...core.errors import BarecError, examples
-from ...core.limits import MAX_LEVELS
+from ...core.errors import MAX_LEVELS, BarecError, examples
 from ...data.splits import Split
-from ...data.tables import Table, key
+from ...data.tables import Table, key, level_numbers
 from ...metrics import Floats, Ints, Statistic, level_counts, organisers_scores, statistics
 from ...rounder import NoAgreement, cut, line_cutpoints
 from .documents import DocumentLevels
-from .scale import BAREC, Scale, level_numbers
+from .scale import BAREC, Scale
 from ..task import Panel, Task, read_probabilities, scores_by_id
 
 # %% ../../../nbs/lib/tasks/ordinal/05_kind.ipynb #b38d917f
