@@ -5,7 +5,7 @@ __all__ = ['Arguments', 'Returned', 'File', 'Tabular', 'Data', 'Levels', 'DataFr
            'BlendOptions', 'RunOptions', 'MemberOptions', 'TrainOptions', 'declared', 'with_keywords', 'public']
 
 # %% ../../nbs/lib/core/07_keywords.ipynb #dfcb0b48
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from numbers import Integral, Real
@@ -100,7 +100,7 @@ def with_keywords(function: Callable[..., Any], hints: Mapping[str, Any]) -> Sig
     return signature(function).replace(parameters=[*own.values(), *added])
 
 # %% ../../nbs/lib/core/07_keywords.ipynb #8ecbcf83
-_WORDS: dict[Any, str] = TYPE_WORDS | {PathLike: "a path", Sequence: "a list", Mapping: "a mapping"}
+_WORDS: dict[Any, str] = TYPE_WORDS | {PathLike: "a path", Sequence: "a list", Iterable: "a list", Mapping: "a mapping"}
 
 
 def _check_type(name: str, value: Any, hint: Any) -> None:

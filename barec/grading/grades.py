@@ -93,7 +93,7 @@ def _rows(texts: Texts, columns: Columns, unit: reading.TextUnit) -> pl.DataFram
         return reading.of_string(texts, columns, unit)
     if isinstance(texts, DataFrame):
         return reading.of_table(frame_table(texts, "DataFrame"), columns, unit)
-    items: list[Any] = [texts] if isinstance(texts, os.PathLike | bytes | pl.LazyFrame) else list(texts)
+    items: list[Any] = [texts] if isinstance(texts, os.PathLike | bytes) else list(texts)
     if items and all(isinstance(item, os.PathLike) for item in items):
         return reading.together([(str(item), reading.of_file(item, columns, unit)) for item in items])
     if not all(isinstance(item, str | Real) or reading.is_missing(item) for item in items):

@@ -68,9 +68,7 @@ class Result:
 
     def __fspath__(self) -> str:
         if not (report := self.out / "report.html").is_file() or report.read_bytes() != self.files.get("report.html"):
-            raise BarecError(
-                f"{self.out} no longer holds this result. Give each run that you want to keep its own out."
-            )
+            raise BarecError(f"{self.out} does not hold this result. Give each run that you want to keep its own out.")
         return str(self.out)
 
     def __repr__(self) -> str:
