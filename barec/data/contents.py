@@ -106,9 +106,14 @@ def _detected(data: bytes, source: str) -> str:
     return match.encoding
 
 
+def _has_zeros(data: bytes) -> bool:
+    """Binary files do, and so does UTF-16, which can be valid UTF-8 too. A text may have a stray one."""
+    return data.count(0, 0, 1000) > 1
+
+
 def as_utf8(data: bytes, source: str, encoding: str = "") -> bytes:
     """Text as UTF-8 without a byte order mark. `encoding` is for text that is not in UTF-8 already."""
-    if b"\0" not in data and not _fault(data, "utf_8"):  # UTF-16 can be valid UTF-8 too, but has zero bytes
+    if not _has_zeros(data) and not _fault(data, "utf_8"):
         return data.removeprefix(BOM_UTF8)
     if fault := _fault(data, encoding := encoding or _detected(data, source)):
         raise BarecError(f"{source} stops being {encoding} at {fault}. Mend the file, or pass another --encoding.")
@@ -135,7 +140,7 @@ def content_of(data: bytes, source: str, encoding: str = "") -> Content:
     if _MARKUP.match(data) and not source.lower().endswith(".md"):
         raise BarecError(f"{source} {UNREAD}")
     is_wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE)) or re.search("16|32", encoding)
-    if b"\0" in data[:1000] and not is_wide:
+    if _has_zeros(data) and not is_wide:
         raise BarecError(f"{source} {UNREAD} If it is UTF-16 without a byte order mark, pass --encoding utf-16-le.")
     return Content(source, form, as_utf8(data, source, encoding))
 
