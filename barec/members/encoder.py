@@ -30,9 +30,6 @@ if TYPE_CHECKING:
     from barec.models.neural.losses import SentenceObjective
 
 # %% ../../nbs/lib/members/05_encoder.ipynb #1b4ee938
-_EXTRAS = {"ordinal": "features", "classes": "prefix"}  # the extra input that each kind of task offers
-
-
 @dataclass(frozen=True, kw_only=True)
 class Encoder(Spec, Training):
     """`backbone` is an alias, a hub id or a folder, and `source` is where its weights are."""
@@ -70,9 +67,10 @@ class Encoder(Spec, Training):
     def check(self, task: Task | type[Task]) -> None:
         super().check(task)
         check_choice("loss", self.loss, LOSSES[task.kind])
-        for kind, extra in _EXTRAS.items():
-            if getattr(self, extra) and extra != _EXTRAS.get(task.kind):
-                raise BarecError(f"The setting {extra} is for {kind} tasks, but these labels are {task.kind}.")
+        if self.features and not task.is_ordered:
+            raise BarecError(f"The features measure difficulty, so they need levels, but these labels are {task.kind}.")
+        if self.prefix and not task.metadata:
+            raise BarecError(f"A prefix is made of the segment and source, which {task.kind} tasks do not have.")
 
     @property
     def _lemma_view(self) -> View:

@@ -203,7 +203,7 @@ def load_corpus(
     files = _in_folder(place) if isinstance(place, Path) else _in_mapping(place)
     splits: dict[str, Split] = {}
     for name, paths in files.items():
-        like, is_ordered = next(iter(splits.values()), None), kind == "ordinal" or bool(levels and not kind)
+        like, is_ordered = next(iter(splits.values()), None), task_kind(kind).is_ordered if kind else bool(levels)
         splits[name] = read_split(name, paths, columns or Columns(), like=like, is_ordered=is_ordered)
     labelled = [splits[name] for name in ("train", "validation") if name in splits]
     task = task_kind(kind or kind_of(labelled[0], levels)).of(labelled, levels)

@@ -68,6 +68,7 @@ class Task(ABC):
     metadata: ClassVar[tuple[str, ...]] = ()  # the columns beside the text that members may read
     suffix: ClassVar[str] = ".csv"  # of predictions
     id_heading: ClassVar[str] = "ID"  # in a table of predictions
+    is_ordered: ClassVar[bool] = False  # if so, targets are numbers that rise along a scale
     labels_tokens: ClassVar[bool] = False  # if so, a row's label fits only a text with as many tokens
 
     # Labels

@@ -45,6 +45,7 @@ class Ordinal(Task):
     scale: Scale = BAREC
     has_bands: bool = True  # if the scale is BAREC's
     kind = "ordinal"
+    is_ordered = True
     recipe = "quick"
     id_heading = "Sentence ID"  # as BAREC's organisers want it
 
