@@ -14,6 +14,7 @@ from ..core.console import say
 from ..core.errors import BarecError, check_choice
 from ..core.keywords import CorpusOptions, Tabular, public
 from ..data.columns import reading
+from ..data.folds import ties
 from ..data.splits import read_split
 from ..data.tables import as_source
 from ..metrics import score_lines, score_name
@@ -76,7 +77,8 @@ def compare(a: Tabular, b: Tabular, gold: Tabular, *, metric: str = "", **option
     if first.of_documents != second.of_documents:
         raise BarecError(f"One of {name_a} and {name_b} predicts documents, and the other sentences.")
     check_choice("metric", metric := metric or task.headline, task.scores(first.gold, first.predicted))
-    found = bootstrap.compare(ranking(task, metric), first.gold, first.predicted, second.predicted, first.groups)
+    groups = ties(first.rows) if first.rows else None
+    found = bootstrap.compare(ranking(task, metric), first.gold, first.predicted, second.predicted, groups)
     verdict, fixed, title = found.verdict(), (found.a, found.b), score_name(metric)
     official = [task.scores(each.gold, each.predicted).get(metric, 0) for each in (first, second)]
     found = replace(found, a=official[0], b=official[1], delta=official[1] - official[0])

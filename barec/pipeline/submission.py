@@ -17,7 +17,6 @@ import polars as pl
 from ..core.errors import BarecError, examples
 from ..data.columns import BAREC_LABEL, LABEL, TEXT
 from ..data.conll import FIRST_TAGS
-from ..data.folds import Ties, ties
 from ..data.sources import read_rows
 from ..data.splits import Split, label_column
 from ..data.tables import ROW, Table, key, level_numbers, plain_digits
@@ -98,23 +97,23 @@ def read_predictions(path: Path | Table, gold: Split, encoding: str = "", origin
 # %% ../../nbs/lib/pipeline/07_submission.ipynb #144476e8
 @dataclass(frozen=True)
 class Judged:
-    """Gold and predicted targets, row for row, and the groups to resample them by."""
+    """Gold and predicted targets, row for row."""
 
     gold: Any
     predicted: Any
-    groups: Any
+    rows: Split | None  # the gold's, unless they were merged into documents
     of_documents: bool
 
 
 def judged(task: Task, gold: Split, predictions: Split) -> Judged:
     """Predictions lined up with the gold labels."""
     ids, predicted = predictions.rows["id"], task.targets(predictions)
-    wanted, targets, groups = gold.rows["id"], task.targets(gold), ties(gold)
+    wanted, targets = gold.rows["id"], task.targets(gold)
     of_documents = predictions.name == "documents"
     gold_is_documents = gold.documents is None and wanted.is_in(ids.implode()).any()
-    if of_documents and not gold_is_documents:
+    if is_merged := of_documents and not gold_is_documents:
         documents, targets = task.documents().gold(targets, gold)
-        wanted, groups = pl.Series(documents), Ties()
+        wanted = pl.Series(documents)
     missing, extra = wanted.filter(~wanted.is_in(ids.implode())), ids.filter(~ids.is_in(wanted.implode()))
     if len(missing) or len(extra):
         faults = {"Missing": missing, "Extra": extra}
@@ -123,4 +122,4 @@ def judged(task: Task, gold: Split, predictions: Split) -> Judged:
             found.append("They differ in leading zeros, which a spreadsheet drops unless the column is text.")
         raise BarecError(f"{predictions.source} does not have the IDs of {gold.source}. {' '.join(found)}")
     order = wanted.replace_strict(ids, np.arange(len(ids))).to_numpy()
-    return Judged(targets, predicted[order], groups, of_documents)
+    return Judged(targets, predicted[order], None if is_merged else gold, of_documents)
