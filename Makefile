@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Flags of the notebook cells to run as well: download, testdata, slow.
 FLAGS ?=
+DATA ?= $(BAREC_TESTDATA)/barec-mini
 
 .PHONY: run test test-slow lint lab figures benchmarks model testdata
 
@@ -29,10 +30,8 @@ figures: .venv/all testdata  ## Recompute the analyses, figures and tables
 benchmarks: .venv/all testdata  ## Time everything again; give it a quiet machine
 	$(BIN)/python scripts/figures.py benchmarks
 
-model: .venv/core testdata  ## Retrain the shipped model
-	$(BIN)/barec run --data "$(BAREC_TESTDATA)/barec-mini" --out outputs/runs/model
-	rm -rf barec/assets/model/system
-	cp -r outputs/runs/model/system barec/assets/model/system
+model: .venv/core  ## Retrain the shipped model on DATA, which is a folder or hub
+	$(BIN)/python scripts/model.py "$(DATA)"
 
 testdata:
 	@test -d "$(BAREC_TESTDATA)" || { echo "Set BAREC_TESTDATA; see data/README.md." >&2; exit 1; }

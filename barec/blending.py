@@ -138,9 +138,11 @@ class Ensemble(BaseEnsemble[Pool]):
     def blend(self, pool: Pool) -> Blend:
         return Blend(self.score(pool), self.probabilities(pool), voted=bool(self.voters_))
 
-    def predict(self, pool: Pool) -> Ints:
-        blend = self.blend(pool)
+    def decoded(self, blend: Blend) -> Ints:
         return DECODERS[self.decoder].levels(self.rule_, blend) if len(blend.score) else np.zeros(0, np.int64)
+
+    def predict(self, pool: Pool) -> Ints:
+        return self.decoded(self.blend(pool))
 
     def weights(self) -> dict[str, float] | None:
         """Each seat's weight, unless the blender takes a median or a trimmed mean."""

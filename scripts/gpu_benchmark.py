@@ -1,11 +1,12 @@
-"""Race our loop against Trainer on a random BERT-base, for one epoch at batch 16. Runs on a bare GPU node.
+"""Race our loop against Trainer on a random BERT-base, at batch 16. Runs on a bare GPU node.
 
-python scripts/gpu_benchmark.py CORPUS_FOLDER    (train.csv and validation.csv, in BAREC's columns)
+python scripts/gpu_benchmark.py CORPUS_FOLDER [EPOCHS]    (train.csv and validation.csv, in BAREC's columns)
 """
 
 import csv
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,12 +26,11 @@ def read(split):
 
 
 (texts, levels), (new_texts, _) = read("train"), read("validation")
-source, settings = random_bert(scratch(), texts), Training(epochs=1)
+source, settings = random_bert(scratch(), texts), Training(epochs=int(sys.argv[2]) if sys.argv[2:] else Training.epochs)
 print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}, {mean_tokens(source, texts):.1f} tokens a sentence")
-for side in (ours, published):  # so that neither pays for starting CUDA
-    side(source, texts[:160], levels[:160], new_texts[:160], settings)
-for _ in range(3):
-    fast, slow = (side(source, texts, levels, new_texts, settings) for side in (ours, published))
-    for job in ("training", "scoring"):
-        rates = getattr(fast, job), getattr(slow, job)
-        print(f"{job}: {rates[0]:,.0f} sentences/s against {rates[1]:,.0f}, {rates[0] / rates[1]:.1f}x", flush=True)
+sides = {"barec": ours, "Trainer": published, "Trainer, by length": partial(published, by_length=True)}
+for side in sides.values():  # so that none pays for starting CUDA
+    side(source, texts[:160], levels[:160], new_texts[:160], Training(epochs=1))
+for name, side in sides.items():
+    lap = side(source, texts, levels, new_texts, settings)
+    print(f"{name}: trains on {lap.training:,.0f} sentences/s, and scores {lap.scoring:,.0f}", flush=True)

@@ -12,9 +12,10 @@ from ..core.errors import BarecError, check_choice
 from .morphology import ANALYSED, Morphology
 from .splits import RELEASED_VIEWS
 from .tables import Table
-from ..text import raw, word
+from ..text import bare, raw, word
 
-VIEWS = ("raw", "word", *ANALYSED, *(f"released-{name}" for name in RELEASED_VIEWS))
+_REWRITTEN = {"raw": raw, "word": word, "bare": bare}
+VIEWS = (*_REWRITTEN, *ANALYSED, *(f"released-{name}" for name in RELEASED_VIEWS))
 
 # %% ../../nbs/lib/data/12_views.ipynb #42768b17
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ class View:
         texts = table.rows["text"].to_list()
         if self.name in ANALYSED:
             return self._morphology().view(self.name, texts)
-        if self.name in ("raw", "word"):
-            return raw(texts) if self.name == "raw" else word(texts)
+        if self.name in _REWRITTEN:
+            return _REWRITTEN[self.name](texts)
         if self.name not in table.rows:
             column = self.name.removeprefix("released-")
             raise BarecError(

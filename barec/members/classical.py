@@ -14,12 +14,14 @@ import polars as pl
 from scipy import sparse
 
 from ..core.console import say_once
-from ..core.errors import check_choice
+from ..core.errors import BarecError, check_choice
 from ..core.files import content_hash, loading, read_json, write_json
 from ..core.settings import Positive, Seed, build
 from ..data.tables import Table
 from .spec import Job, Scorer, Spec
-from ..models.classical.regressors import MODELS, arrays_of, load_arrays, part_from, save_arrays
+from ..models.classical import knowledge
+from ..models.classical.parts import arrays_of, load_arrays, part_from, save_arrays
+from ..models.classical.regressors import MODELS
 from ..models.classical.words import Array
 from ..models.features.classifiers import Classifier, fit_classifier, probabilities
 from ..models.features.cues import LEXICON
@@ -43,20 +45,28 @@ class Classical(Spec):
         check_choice("classical model", self.model, MODELS)
         # Spell out the model's defaults, so that a change to one of them makes a stored member stale.
         object.__setattr__(self, "options", build(MODELS[self.model], self.options).settings)
+        if self.options.get("knowledge") and self.view != "bare":
+            raise BarecError(f'Word knowledge is looked up in the bare view, not in {self.view}. Set view = "bare".')
 
     @classmethod
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         return {"name": f"{given.get('model')}-{given.get('view', cls.view)}"}
 
+    def views(self) -> dict[str, str]:
+        return super().views() | ({"knowledge": knowledge.identity()} if self.options.get("knowledge") else {})
+
+    def resources(self) -> list[str]:
+        return [knowledge.RESOURCES] if self.options.get("knowledge") else []
+
     def fit(self, job: Job[Any]) -> dict[str, Any]:
         task, train, folder = job.task, job.train, job.folder
         model = MODELS[self.model](**self.options)
-        model.fit(self.text_view.of(train), task.targets(train), train.groups).save(folder)
+        model.fit(self.text_view.of(train), task.targets(train), train.groups, len(task.scale)).save(folder)
         return {}
 
     def load(self, task: Task, folder: Path) -> Scorer:
         model = MODELS[self.model].load(folder)
-        return lambda table: (task.score_columns(model.predict(self.text_view.of(table))), 0)
+        return lambda table: (task.score_columns(*model.scores(self.text_view.of(table))), 0)
 
 # %% ../../nbs/lib/members/03_classical.ipynb #9ddfe82e
 _FORMAT = 1

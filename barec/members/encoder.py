@@ -89,6 +89,9 @@ class Encoder(Spec, Training):
             raise BarecError(f"There is no lexicon file {self.lexicon}.")
         return super().inputs() | {"lexicon": f"SAMER {content_hash(Path(self.lexicon))}"}
 
+    def resources(self) -> list[str]:
+        return ["the SAMER lexicon"] if self.lexicon else []
+
     @property
     def is_self_contained(self) -> bool:
         return self.learns and not self.lora_rank

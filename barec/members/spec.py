@@ -112,6 +112,10 @@ class Spec(ABC):
         """The hub ids or folders of the pretrained models that it starts from or reads."""
         return [source] if (source := getattr(self, "source", "")) else []
 
+    def resources(self) -> list[str]:
+        """What it reads besides the corpus and its pretrained models. Some tracks of a shared task forbid that."""
+        return []
+
     def local_models(self) -> list[Path]:
         return [Path(source) for source in self.sources() if Path(source).is_dir()]
 

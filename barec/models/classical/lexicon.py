@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from .words import Array, WordLists, word_keys
+from .words import Array, WordLists, positions, word_keys
 
 # %% ../../../nbs/lib/models/classical/02_lexicon.ipynb #41e3f257
 STATISTICS = ("soft_minimum", "minimum", "mean", "surplus", "short_mean", "short_surplus", "documents", "unknown")
@@ -69,9 +69,7 @@ class Lexicon:
 
     def describe_keys(self, keys: Array) -> Array:
         """The same from `word_keys`."""
-        at = np.searchsorted(self.keys, keys)
-        known = np.append(self.keys, 0)[at] == keys
-        return self.table[np.where(known, at, -1)].reshape(len(keys), 2 * len(STATISTICS)).astype(np.float32)
+        return self.table[positions(self.keys, keys)].reshape(len(keys), 2 * len(STATISTICS)).astype(np.float32)
 
     def difficulty(self, words: Sequence[str]) -> Array:
         """For each word, a level on the scale of `z`: between the soft and hard minima of it and its stem."""

@@ -52,12 +52,12 @@ def _commit(source: str) -> str:
 # %% ../../../nbs/lib/models/features/02_frozen.ipynb #abfd2aa7
 def _precision(frozen: Frozen) -> dict[str, Any]:
     """Where and in what numbers the model runs. Each gives slightly different vectors."""
-    from barec.models.neural.pretrained import best_device, has_bf16
+    from barec.models.neural.pretrained import best_device, training_floats
 
     device = best_device()
     on_gpu = device.type == "cuda"
     four_bit = frozen.four_bit and on_gpu and all(map(util.find_spec, ("bitsandbytes", "accelerate")))
-    half = on_gpu and frozen.reading == "last" and has_bf16(device)
+    half = on_gpu and frozen.reading == "last" and training_floats(device) == torch.bfloat16
     return {"device": device.type, "dtype": "bfloat16" if half else "float32", "four_bit": four_bit}
 
 

@@ -16,7 +16,7 @@ from ...data.folds import document_folds
 from ...data.sources import check_legible
 from ...data.tables import read_table
 from ..classical.lexicon import STATISTICS, Lexicon
-from ..classical.regressors import Standardiser, arrays_of, load_arrays, part_from, save_arrays
+from ..classical.parts import Standardiser, arrays_of, load_arrays, part_from, save_arrays
 from ..classical.words import Array, WordLists, hashes
 from ...text import word
 

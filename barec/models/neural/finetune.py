@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
+from torch.nn.attention import sdpa_kernel
 from transformers import DynamicCache
 
 from ...core.console import progress
@@ -22,9 +23,9 @@ from ...core.errors import BarecError, require
 from ...metrics import Ints
 from .loop import Curve, train
 from .losses import Objective
-from .network import CAUSAL, OFFSET_POSITIONS, Batch, Network, used_embeddings
+from .network import ATTENTION, CAUSAL, OFFSET_POSITIONS, Batch, Network, used_embeddings
 from .packing import Encoded, like_lengths
-from .pretrained import best_device, has_bf16, hub_commit, load_model, load_tokenizer, opening
+from .pretrained import best_device, hub_commit, load_model, load_tokenizer, opening, training_floats
 from .settings import Training
 
 # %% ../../../nbs/lib/models/neural/07_finetune.ipynb #e4ee18fc
@@ -58,7 +59,8 @@ def _outputs_after_opening(network: Network, texts: Encoded) -> Tensor:
     name = "cache" if "cache" in inspect.signature(network.backbone.forward).parameters else "past_key_values"
 
     def read(ids: Tensor, cache: Any) -> Any:
-        return network.backbone(input_ids=ids.to(device), use_cache=True, **{name: cache}).last_hidden_state
+        with sdpa_kernel(ATTENTION):
+            return network.backbone(input_ids=ids.to(device), use_cache=True, **{name: cache}).last_hidden_state
 
     read(torch.tensor([texts.opening]), opened := DynamicCache())
 
@@ -67,12 +69,13 @@ def _outputs_after_opening(network: Network, texts: Encoded) -> Tensor:
         batch = network.batch([texts.sentences[row] for row in rows], packed=False)  # padded on the right, unseen
         return network.head(read(batch["ids"], cache).flatten(0, 1)[batch["last"]].float())
 
-    share = len(texts.opening) // 4  # a row's share of memory includes its copy of the cache
+    # Each row has a copy of the opening's cache. A CPU's batches are small enough to count only a part of it.
+    share = len(texts.opening) // (1 if device.type == "cuda" else 4)
     return outputs_by_length(run, [np.broadcast_to(0, share + len(ids)) for ids in texts.sentences], device)
 
 # %% ../../../nbs/lib/models/neural/07_finetune.ipynb #044671ec
-def _load_backbone(source: str, settings: Training, half: bool = False, revision: str | None = None) -> Any:
-    load = partial(load_model, source, revision=revision or "main", dtype=torch.bfloat16 if half else torch.float32)
+def _load_backbone(source: str, settings: Training, floats: torch.dtype, revision: str | None = None) -> Any:
+    load = partial(load_model, source, revision=revision or "main", dtype=floats)
     backbone = load()
     if hasattr(backbone, "language_model"):  # such as Qwen3.5, which also reads images
         if settings.layers:
@@ -103,17 +106,20 @@ class FineTuned:
     ) -> Self:
         """A pretrained backbone under a new head."""
         torch.manual_seed(settings.seed)
+        device = best_device()
         # Under LoRA the backbone stays fixed, so it can be held in half the memory.
-        backbone = _load_backbone(source, settings, half=settings.lora_rank > 0 and has_bf16(best_device()))
+        backbone = _load_backbone(source, settings, training_floats(device) if settings.lora_rank else torch.float32)
         backbone.get_input_embeddings().requires_grad_(not settings.freeze_embeddings)
         if rank := settings.lora_rank:
             require("train", "peft")
             from peft import LoraConfig, get_peft_model
 
+            if device.type == "cuda":  # a large model's activations outgrow any card, so each layer is computed twice
+                backbone.gradient_checkpointing_enable({"use_reentrant": False})
             lora = LoraConfig(r=rank, lora_alpha=2 * rank, lora_dropout=0.05, target_modules="all-linear")
             backbone = get_peft_model(backbone, lora, revision=hub_commit(source))
         network = Network(backbone, objective.start(), settings.pooling, n_features, n_spans)
-        return cls(network.to(best_device()), load_tokenizer(source), settings)
+        return cls(network.to(device), load_tokenizer(source), settings)
 
     def answer_with(self, rows: Tensor, opening: Sequence[int]) -> None:
         """Make the head these rows of a language model's output layer, for questions that have this opening."""
@@ -166,10 +172,13 @@ class FineTuned:
             if settings.lora_rank:
                 from peft import PeftConfig, PeftModel
 
-                backbone = _load_backbone(source, settings, revision=PeftConfig.from_pretrained(str(folder)).revision)
-                backbone = PeftModel.from_pretrained(backbone, folder).merge_and_unload()
+                on_gpu, commit = best_device().type == "cuda", PeftConfig.from_pretrained(str(folder)).revision
+                floats = training_floats(best_device()) if on_gpu else torch.float32
+                adapted = PeftModel.from_pretrained(_load_backbone(source, settings, floats, commit), folder)
+                # Half floats would round the adapters away if they were added to the weights.
+                backbone = adapted.get_base_model() if on_gpu else adapted.merge_and_unload()
             else:
-                backbone = _load_backbone(str(folder), settings)
+                backbone = _load_backbone(str(folder), settings, torch.float32)
             head = load_file(folder / "head.safetensors")
         network = Network(backbone, head["bias"], settings.pooling, n_features, n_spans)
         network.head.load_state_dict(head)

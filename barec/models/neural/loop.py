@@ -14,14 +14,15 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.nn.attention import sdpa_kernel
 
 from ...core.console import progress, say
 from ...core.errors import BarecError
 from ...core.files import atomic
 from ...metrics import Ints
 from .losses import Loss, Objective
-from .network import Batch, Graphed, Network
-from .pretrained import has_bf16
+from .network import ATTENTION, Batch, Graphed, Network
+from .pretrained import training_floats
 from .settings import Training
 
 Curve = list[tuple[int, float]]  # (step, mean loss since the point before)
@@ -81,7 +82,9 @@ class Learner:
 
     def __init__(self, network: Network, settings: Training, stopping: EarlyStopping | None = None) -> None:
         self.network, self.stopping, self.device = network, stopping, network.head.weight.device
-        self.on_gpu, self.bf16 = self.device.type == "cuda", has_bf16(self.device)
+        self.on_gpu, self.floats = self.device.type == "cuda", training_floats(self.device)
+        # Small gradients vanish in fp16, unless the loss is scaled up.
+        self.scaler = torch.GradScaler(self.device.type, enabled=self.floats == torch.float16)
         self.weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
         self.loss_sum = torch.zeros((), device=self.device)
         by_multiple: dict[float, list[torch.Tensor]] = {}
@@ -108,12 +111,15 @@ class Learner:
     def step(self, loss: Loss, batch: Batch) -> None:
         """Learn from one batch."""
         batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16, cache_enabled=False):
+        with torch.autocast(self.device.type, self.floats, self.floats != torch.float32, cache_enabled=False):
             outputs = self.network(batch)
         value = loss(outputs, batch["targets"])
-        value.backward()  # type: ignore[no-untyped-call]
+        with sdpa_kernel(ATTENTION):  # a layer that is computed again must attend as it did
+            self.scaler.scale(value).backward()  # type: ignore[no-untyped-call]
+        self.scaler.unscale_(self.optimiser)
         torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0, foreach=True)
-        self.optimiser.step()
+        self.scaler.step(self.optimiser)
+        self.scaler.update()
         self.optimiser.zero_grad()
         self.loss_sum += value.detach()
 
@@ -128,6 +134,7 @@ class Learner:
             "weights": self.weights,
             "moments": self.optimiser.state_dict()["state"],
             "random": {self.device.type: (torch.cuda if self.on_gpu else torch).get_rng_state()},
+            "scaler": self.scaler.state_dict(),
             "curve": curve,
             "stopping": self.stopping.state() if self.stopping else {},
         }
@@ -139,6 +146,8 @@ class Learner:
         state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
         self.network.load_state_dict(state["weights"], strict=False)
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state["moments"]})
+        if scaling := state.get("scaler"):
+            self.scaler.load_state_dict(scaling)
         if self.stopping:
             vars(self.stopping).update(state["stopping"])
         if self.device.type in state["random"]:

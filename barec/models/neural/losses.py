@@ -7,13 +7,14 @@ __all__ = ['Loss', 'Objective', 'SentenceObjective', 'CrossEntropy', 'SoftLabels
 # %% ../../../nbs/lib/models/neural/03_losses.ipynb #3f9fa1fb
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...data.tables import Table
+if TYPE_CHECKING:  # so that training needs no polars
+    from barec.data.tables import Table
 
 Loss = Callable[[Tensor, Tensor], Tensor]
 
@@ -43,7 +44,7 @@ class SentenceObjective(Objective):
         self.task = task
 
     @abstractmethod
-    def scores(self, outputs: Tensor, table: Table) -> Any:
+    def scores(self, outputs: Tensor, table: "Table") -> Any:
         """The outputs for the table's rows, as the task's `score_columns`."""
 
 # %% ../../../nbs/lib/models/neural/03_losses.ipynb #c7b15d23
@@ -67,7 +68,7 @@ class CrossEntropy(SentenceObjective):
         """Each row's level, as a real number."""
         return self.probabilities(outputs) @ _scale(len(self.counts), outputs)
 
-    def scores(self, outputs: Tensor, table: Table) -> Any:
+    def scores(self, outputs: Tensor, table: "Table") -> Any:
         return self.task.score_columns(self.predicted(outputs), self.probabilities(outputs))
 
 # %% ../../../nbs/lib/models/neural/03_losses.ipynb #4ce7635f
@@ -135,7 +136,7 @@ class Regression(SentenceObjective):
     def loss(self, outputs: Tensor, levels: Tensor) -> Tensor:
         return (self.predicted(outputs) - levels).square().mean()
 
-    def scores(self, outputs: Tensor, table: Table) -> Any:
+    def scores(self, outputs: Tensor, table: "Table") -> Any:
         return self.task.score_columns(self.predicted(outputs))
 
 # %% ../../../nbs/lib/models/neural/03_losses.ipynb #ad468913
@@ -185,7 +186,7 @@ class ClassObjective(SentenceObjective):
         """Each target's probabilities, (rows, classes)."""
         return [logits.softmax(dim=1) for logits in self._by_target(self._logits(outputs, segments)[1])]
 
-    def scores(self, outputs: Tensor, table: Table) -> Any:
+    def scores(self, outputs: Tensor, table: "Table") -> Any:
         return self.task.score_columns(self.probabilities(outputs, torch.tensor(self.task.segments_of(table)).long()))
 
 

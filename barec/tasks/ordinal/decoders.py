@@ -191,6 +191,7 @@ def trading(trade: float) -> Decoder:
 # %% ../../../nbs/lib/tasks/ordinal/03_decoders.ipynb #2780005d
 DECODERS = {
     "balanced": trading(0.15),
+    "accurate": trading(0.3),
     "qwk": trading(0),
     "line": Decoder(partial(fit_cutpoints, line_cutpoints), at_cutpoints),
     "exact": Decoder(partial(fit_cutpoints, exact_cutpoints), at_cutpoints),

@@ -1,5 +1,5 @@
 """The same fine-tune done twice: by the published recipe, and by our loop. It needs only torch, transformers,
-accelerate and numpy, so it runs on a bare GPU node."""
+accelerate, msgspec and numpy, so it runs on a bare GPU node."""
 
 import tempfile
 import time
@@ -50,8 +50,31 @@ def ours(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequence[st
     )
 
 
-def published(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequence[str], settings: Training) -> Lap:
-    """The same by `Trainer`: random batches padded to their longest row, scoring in file order, bf16 on a GPU."""
+def sorted_scores(model: Any, tokenizer: Any, texts: Sequence[str], max_length: int) -> NDArray[np.float32]:
+    """The careful way to score with plain transformers: sentences of like length share a batch."""
+    ids = tokenizer(list(texts), truncation=True, max_length=max_length)["input_ids"]
+    order, size = np.argsort([len(row) for row in ids]), 256 if model.device.type == "cuda" else 32
+    model.eval()
+    with torch.inference_mode():
+        scores = [
+            model(**tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt").to(model.device))[0]
+            for rows in np.split(order, range(size, len(order), size))
+        ]
+    return torch.cat(scores).float().cpu().numpy()[np.argsort(order), 0]
+
+
+def published(
+    source: str,
+    texts: Sequence[str],
+    levels: Ints,
+    new_texts: Sequence[str],
+    settings: Training,
+    by_length: bool = False,
+) -> Lap:
+    """The same by `Trainer`, in bf16 on a GPU. The published recipe pads random batches, and scores in file order.
+
+    With `by_length`, training and scoring both put sentences of like length together.
+    """
     transformers.set_seed(settings.seed)
     tokenizer = load_tokenizer(source)
     with opening(source):
@@ -70,6 +93,7 @@ def published(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequen
             per_device_eval_batch_size=settings.batch_size,
             bf16=best_device().type == "cuda",
             dataloader_pin_memory=best_device().type == "cuda",
+            train_sampling_strategy="group_by_length" if by_length else "random",
             seed=settings.seed,
             save_strategy="no",
             disable_tqdm=True,
@@ -81,8 +105,12 @@ def published(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequen
             trainer.train_dataset = rows(texts, levels)
             trainer.train()
 
-        unlabelled = np.zeros(len(new_texts), np.int64)
-        return _lap(fit, len(texts) * settings.epochs, lambda: trainer.predict(rows(new_texts, unlabelled))[0].ravel())
+        def score() -> NDArray[np.float32]:
+            if by_length:
+                return sorted_scores(trainer.model, tokenizer, new_texts, settings.max_length)
+            return trainer.predict(rows(new_texts, np.zeros(len(new_texts), np.int64)))[0].ravel()
+
+        return _lap(fit, len(texts) * settings.epochs, score)
 
 
 # Speed does not depend on what the weights are. For an Arabic BERT-base we use random ones, with a WordPiece
