@@ -103,11 +103,12 @@ def words_in(texts: pl.Series) -> pl.DataFrame:
     """The texts' words in order: each one's `row`, the word as `written`, and its `bare` form."""
     found = texts.str.extract_all(_WRITTEN_WORD).alias("written").to_frame().with_row_index("row").explode("written")
     written = pl.col("written")
+    distinct, is_plain = found.select(written.unique()), written.str.contains("^[\u0621-\u063a\u0641-\u064a]+$")
     letters = _spelling(written).str.replace_all(r"[\P{L}\u06e5\u06e6]", "")
-    letters = pl.when(written.str.contains("^[\u0621-\u063a\u0641-\u064a]+$")).then(written).otherwise(letters)
-    forms = found.lazy().select(written.unique()).with_columns(bare=letters.str.replace_many(_FOLDED))
+    plain, others = distinct.filter(is_plain).with_columns(bare=written), distinct.filter(~is_plain)
+    forms = pl.concat([plain, others.with_columns(bare=letters)]).with_columns(pl.col("bare").str.replace_many(_FOLDED))
     forms = forms.filter(pl.col("bare").str.len_chars() > 1, ~pl.col("bare").str.contains("^(?i)[ivx]+$"))
-    return found.lazy().join(forms, on="written", maintain_order="left").collect()
+    return found.join(forms, on="written", maintain_order="left")
 
 
 def joined(words: pl.DataFrame, n_texts: int) -> pl.Series:

@@ -116,7 +116,10 @@ class Knowledge:
         return pl.Enum(self.pieces)
 
     def _in_pieces(self, words: Sequence[str]) -> tuple[Array, Array]:
-        found = (START + pl.Series(words, dtype=pl.String)).str.extract_many(self.pieces.implode(), leftmost=True)
+        marked, sought = START + pl.Series(words, dtype=pl.String), self.pieces
+        if len(words) < 100:  # to prepare a search for every piece would take longer than all the rest
+            sought = pl.Series(list(filter("".join(marked).__contains__, sought.to_list())), dtype=pl.String)
+        found = marked.str.extract_many(sought.implode(), leftmost=True)
         counts, pieces = found.list.len().to_numpy().astype(np.intp), found.explode(empty_as_null=False)
         lengths = pieces.str.strip_prefix(START).str.len_chars().to_numpy()
         rows = np.repeat(np.arange(len(words)), counts)

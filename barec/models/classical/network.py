@@ -4,6 +4,7 @@
 __all__ = ['Examples', 'Networks']
 
 # %% ../../../nbs/lib/models/classical/05_network.ipynb #b26dcd85
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -19,8 +20,9 @@ def _layer(x: Array, weights: Array) -> Array:
 
 
 def _softmax(logits: Array) -> Array:
-    shares: Array = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+    levels = logits.T.copy()  # numpy is slow to work along short rows
+    shares = np.exp(levels - levels.max(axis=0))
+    return np.asarray(shares / sum(shares)).T
 
 
 def _pool(hidden: Array, ids: Array, lengths: Array) -> tuple[Array, Array]:
@@ -91,6 +93,21 @@ def _train(examples: Examples, width: int, epochs: int, rng: np.random.Generator
     return layers
 
 # %% ../../../nbs/lib/models/classical/05_network.ipynb #f9efc163
+_BLOCK = 32  # rows; few enough that the product starts no threads
+
+
+def _blocks(*parts: Array) -> Array:
+    """The parts side by side, after them a column of ones for the bias, and below them what fills the last block."""
+    padded = np.ones((-(-len(parts[0]) // _BLOCK) * _BLOCK, sum(part.shape[1] for part in parts) + 1), parts[0].dtype)
+    np.concatenate(parts, axis=1, out=padded[: len(parts[0]), :-1])
+    return padded
+
+
+def _rectified(blocks: Array, weights: Array) -> Array:
+    product: Array = blocks.reshape(-1, _BLOCK, len(weights)) @ weights
+    return np.maximum(product, 0, out=product)
+
+
 @dataclass(frozen=True)
 class Networks:
     """The three layers of each network. Features should be of about unit size."""
@@ -105,15 +122,17 @@ class Networks:
         trained = [_train(examples, width, epochs, rng) for _ in range(count)]
         return cls(*map(np.stack, zip(*trained, strict=True)))
 
-    def predict(self, words: Array, ids: Array, lengths: Array, whole: Array) -> Array:
-        """Probabilities for sentences whose words are `words[ids]`, so that a repeated word is worked out once.
+    def predict(self, words: Sequence[Array], ids: Array, lengths: Array, whole: Array) -> Array:
+        """Probabilities for sentences whose words are these rows of `words`, which may come in several parts.
 
         A stored network may have one output, a score, and may read only the first columns of `whole`.
         """
-        total, words = np.zeros((len(lengths), self.last.shape[2])), words.astype(np.float64)
+        n, width, vocabulary = len(lengths), self.first.shape[2], _blocks(*words)
+        pooled = _blocks(np.empty((n, 2 * width), vocabulary.dtype), whole[:, : self.second.shape[1] - 2 * width - 1])
+        total = np.zeros((self.last.shape[2], n), vocabulary.dtype)
         for first, second, last in zip(self.first, self.second, self.last, strict=True):
-            hidden = np.maximum(_layer(words, first), 0, dtype=self.first.dtype, casting="same_kind")
-            pooled = np.hstack([*_pool(hidden, ids, lengths), whole], dtype=np.float64)[:, : len(second) - 1]
-            outputs = _layer(np.maximum(_layer(pooled, second), 0), last)
-            total += _softmax(outputs) if outputs.shape[1] > 1 else outputs
-        return (total / len(self.first)).astype(self.first.dtype)
+            hidden = _rectified(vocabulary, first).reshape(-1, width)
+            pooled[:n, :width], pooled[:n, width : 2 * width] = _pool(hidden, ids, lengths)
+            outputs = _layer(_rectified(pooled, second), last).reshape(-1, len(total))[:n]
+            total += _softmax(outputs).T if len(total) > 1 else outputs.T
+        return total.T / len(self.first)

@@ -175,11 +175,12 @@ class NetworkModel(Model):
     def read(self, sentences: WordLists) -> Scores:
         own, *others = self._features(sentences := self._respelt(sentences))
         measures = np.hstack([self.lexicon_.describe_keys(sentences.keys), own])
-        words = np.hstack([self.word_scale_.standardise(measures), *others])
+        words = [self.word_scale_.standardise(measures), *others]
         outputs = self.networks_.predict(words, sentences.ids, sentences.lengths, self._whole(sentences))
         if outputs.shape[1] == 1:
             return self.scale_.restore(outputs[:, 0]), None
-        return (outputs * np.arange(1, outputs.shape[1] + 1)).sum(axis=1), outputs
+        # Level by level, since the rounding of a row's own sum depends on how the array is laid out.
+        return np.asarray(sum(np.float64(level) * shares for level, shares in enumerate(outputs.T, 1))), outputs
 
 
 MODELS: dict[str, type[Model]] = {"trees": TreeModel, "network": NetworkModel}

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
@@ -45,7 +46,8 @@ def word_keys(words: Sequence[str]) -> Array:
 
 def positions(keys: Array, wanted: Array) -> Array:
     """Where each wanted hash is among the sorted `keys`, or -1."""
-    at = np.searchsorted(keys, wanted)
+    order, at = np.argsort(wanted, axis=None), np.empty(wanted.shape, np.intp)
+    at.flat[order] = np.searchsorted(keys, wanted.flat[order])  # in order, which is several times faster
     return np.where(keys.take(at, mode="clip") == wanted, at, -1) if len(keys) else at - 1
 
 # %% ../../../nbs/lib/models/classical/01_words.ipynb #dc714d01
@@ -128,12 +130,12 @@ _KIND = {
 
 def cues(words: Sequence[str]) -> Array:
     """For each word, whether it has each beginning, has each ending and is each kind of particle."""
-    heads, tails = np.array(words, dtype="U3"), np.array([word[-3:] for word in words])
-    kinds = np.array([_KIND.get(word, -1) for word in words])
-    affixes = [np.strings.startswith(heads, beginning) for beginning in BEGINNINGS.split()]
-    affixes += [np.strings.endswith(tails, ending) for ending in ENDINGS.split()]
+    column, word = pl.Series("word", words, pl.String), pl.col("word").str
+    kinds = np.fromiter(map(_KIND.get, words, repeat(-1)), np.intp)
+    tests = [*map(word.starts_with, BEGINNINGS.split()), *map(word.ends_with, ENDINGS.split())]
+    affixes = column.to_frame().select(test.alias(str(at)) for at, test in enumerate(tests)).to_numpy()
     # The letters of a particle are its own: الذي has neither an article nor a pronoun.
-    return np.column_stack([np.array(affixes).T & (kinds < 0)[:, None], kinds[:, None] == np.arange(len(PARTICLES))])
+    return np.column_stack([affixes & (kinds < 0)[:, None], kinds[:, None] == np.arange(len(PARTICLES))])
 
 # %% ../../../nbs/lib/models/classical/01_words.ipynb #1d2a28a5
 def spelling(words: Sequence[str]) -> Array:
@@ -146,10 +148,11 @@ def spelling(words: Sequence[str]) -> Array:
 # %% ../../../nbs/lib/models/classical/01_words.ipynb #e1f9d52c
 def outline(sentences: WordLists) -> Array:
     """For each sentence: its distinct words, tokens and characters, its punctuation, and the mark that ends it."""
-    texts = pl.Series(sentences.texts, dtype=pl.String).str
-    counts = [texts.count_matches(" ", literal=True) + 1, texts.len_chars()]
-    counts += [*(texts.count_matches(mark, literal=True) for mark in ',.:؟!"(-؛/*﴿'), *map(texts.ends_with, ".:؟")]
-    return np.column_stack([sentences.lengths, *counts]).astype(np.float32)
+    column, texts = pl.Series("text", sentences.texts, pl.String), pl.col("text").str
+    sizes = [texts.count_matches(" ", literal=True) + 1, texts.len_chars()]
+    marks = [*(texts.count_matches(mark, literal=True) for mark in ',.:؟!"(-؛/*﴿'), *map(texts.ends_with, ".:؟")]
+    counts = column.to_frame().select(each.cast(pl.Float32).alias(str(at)) for at, each in enumerate(sizes + marks))
+    return np.column_stack([sentences.lengths.astype(np.float32), counts.to_numpy()])
 
 # %% ../../../nbs/lib/models/classical/01_words.ipynb #8995edb4
 def surface(sentences: WordLists) -> Array:
