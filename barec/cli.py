@@ -22,6 +22,7 @@ from barec.core.keywords import (
     CorpusOptions,
     RunOptions,
     TableOptions,
+    Tables,
     TrainOptions,
     declared,
     with_keywords,
@@ -59,7 +60,7 @@ def _command(options: Any) -> Callable[[Callable[..., None]], Callable[..., None
     """Make a function a command with these options."""
     hints: dict[str, Any] = {}
     for name, (hint, words) in declared(options).items():
-        parsed: Any = hint if hint in (bool, int, float) else list[str] if name == "label" else str
+        parsed: Any = hint if hint in (bool, int, float) else list[str] if hint == Tables or name == "label" else str
         hints[name] = Annotated[parsed | None, Option(f"--{name.replace('_', '-')}", help=words)]
 
     def register(function: Callable[..., None]) -> Callable[..., None]:
@@ -86,7 +87,7 @@ def run(data: Data = "", **options: Any) -> None:
 @_command(BlendOptions)
 def blend(
     members: Annotated[list[str], Option(help="Members, folders of them, or globs. More may follow the first.")],
-    data: Annotated[str, Option(help="A corpus folder, or hub. It needs no train file.")],
+    data: Annotated[str, Option(help="A corpus folder, or hub. It needs no train file.")] = "",
     more: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
     **options: Any,
 ) -> None:
@@ -103,7 +104,7 @@ def train(data: Data = "", **options: Any) -> None:
 # %% ../nbs/lib/06_cli.ipynb #f5d7ed8f
 @_command(CorpusOptions)
 def score(
-    predictions: Annotated[Path, Argument(help="A table of IDs and predictions, or a prediction.zip.")],
+    predictions: Annotated[Path, Argument(help="A table of predictions, one label a line, or a prediction.zip.")],
     gold: Gold,
     as_json: Json = False,
     **options: Any,

@@ -20,10 +20,12 @@ from ..core.keywords import Data, as_path
 from ..core.settings import Natural, build
 from ..data.columns import Columns
 from ..data.contents import read_toml
+from ..data.layout import Layout
 from ..members.encoder import Encoder
 from ..members.kinds import for_task, spec_of
 from ..members.spec import Spec
 from ..models.neural.settings import short_name
+from .submission import Submission
 from ..tasks.corpus import Corpus, load_corpus
 from ..tasks.task import task_kind
 
@@ -88,6 +90,7 @@ class _File:
     trained_folds: Natural = 0
     columns: Columns = Columns()
     ensemble: Blending = Blending()
+    submission: Submission = Submission()
     member: list[dict[str, Any]] = field(default_factory=list)
 
 # %% ../../nbs/lib/pipeline/01_recipe.ipynb #5a6a3194
@@ -101,8 +104,11 @@ class Recipe:
     columns: Columns = Columns()
     sample: str = ""  # the folder of the bundled corpus that it runs on without data
     of_kind: Callable[[str], "Recipe"] | None = field(default=None, compare=False, repr=False)  # if it names no task
+    submission: Submission = Submission()
 
-    def corpus(self, data: Data = "", columns: Columns | None = None, task: str = "", levels: str = "") -> Corpus:
+    def corpus(
+        self, data: Data | Layout = "", columns: Columns | None = None, task: str = "", levels: str = ""
+    ) -> Corpus:
         """A corpus as this recipe reads it, except where the arguments say otherwise."""
         columns = (columns or Columns()).over(self.columns)
         return load_corpus(data, columns, task or self.task, levels or self.levels, self.sample)
@@ -151,4 +157,4 @@ def load_recipe(recipe: str | Path, backbone: str = "", kind: str = "") -> Recip
         say(f"The recipe {path.stem} has no fine-tuned seat, so the backbone {backbone} is not used.")
     levels = ",".join(map(str, file.levels)) if isinstance(file.levels, list) else str(file.levels)
     of_kind = None if file.task or kind else partial(load_recipe, path, backbone)
-    return Recipe(path.stem, file.task, levels, file.ensemble, members, file.columns, sample, of_kind)
+    return Recipe(path.stem, file.task, levels, file.ensemble, members, file.columns, sample, of_kind, file.submission)

@@ -24,7 +24,7 @@ from ..core.files import atomic, check_spared, digest, locked, project_root, wri
 from ..core.keywords import BlendOptions, Data, File, RunOptions, as_path, public
 from ..data.columns import reading
 from ..data.conll import read_conll
-from ..data.sources import SPLITS, split_files
+from ..data.sources import SPLITS
 from ..members.planning import plan_member
 from ..members.store import Member, find_members
 from ..members.updating import files_read, free_place, shelve
@@ -32,9 +32,9 @@ from .fleet import check_finished, describe_plan, load_profile, run_array, try_m
 from .measuring import document_results, measure, report_html, summary
 from .recipe import Recipe, load_recipe
 from .results import Results
-from .submission import submission_zip
+from .submission import Entry, submission_zip
 from .system import save_system
-from ..tasks.corpus import load_corpus, locate
+from ..tasks.corpus import load_corpus, locate, with_splits
 from ..tasks.task import task_kind
 
 OUTPUTS = ("predictions", "prediction.zip", "documents", "system", "report.html", "metrics.json")
@@ -80,12 +80,12 @@ class Result:
         return f"<pre>{html.escape(self.summary)}</pre>" + f"{frame}</iframe>" * bool(report)
 
 # %% ../../nbs/lib/pipeline/08_run.ipynb #5994fb4e
-def _predictions(results: Results) -> dict[str, bytes]:
+def _predictions(results: Results, entry: Entry | None) -> dict[str, bytes]:
     task, splits = results.corpus.task, results.corpus.scored
     predicted = {name: each for name, each in results.predictions.items() if name in splits}
     files = {f"predictions/{name}{task.suffix}": task.written(splits[name], each) for name, each in predicted.items()}
-    if "blind" in predicted:
-        files["prediction.zip"] = submission_zip(task.submitted(splits["blind"], predicted["blind"]))
+    if entry and entry.split in predicted:
+        files["prediction.zip"] = entry.zipped(predicted[entry.split])
     return files
 
 # %% ../../nbs/lib/pipeline/08_run.ipynb #cc99b3a9
@@ -123,15 +123,15 @@ def _keep_submission(out: Path, new: Mapping[str, bytes]) -> None:
     say(f"The earlier predictions, submission and metrics are kept in {place}.")
 
 
-def _write(results: Results, out: Path, documents: bool) -> Result:
-    metrics, files = measure(results), _predictions(results)
+def _write(results: Results, entry: Entry | None, out: Path, documents: bool) -> Result:
+    metrics, files = measure(results), _predictions(entry.decided(results) if entry else results, entry)
     if "prediction.zip" in files:
         metrics["sha256"] = sha256(files["prediction.zip"]).hexdigest()
     if documents:
         by_split, metrics["documents"] = document_results(results)
         files |= {f"documents/predictions/{name}.csv": content for name, content in by_split.items()}
-        if "blind" in by_split:
-            files["documents/prediction.zip"] = submission_zip(by_split["blind"])
+        if entry and entry.split in by_split:
+            files["documents/prediction.zip"] = submission_zip(by_split[entry.split])
     last = results.labelled[-1]
     if remark := results.task(last).remark(results.gold(last), results.predictions[last]):
         say(f"On {last}: {remark}")
@@ -170,12 +170,14 @@ def run(data: Data = "", **options: Unpack[RunOptions]) -> Result:
 
     data: A folder, "hub", a file or DataFrame to train on, or a mapping of splits to those. Default: a sample."""
     (columns, task, levels), recipe = reading(options), options.get("recipe")
-    corpus = None if recipe or task else load_corpus(data, columns, task, levels)
+    given = with_splits(data, options)
+    corpus = None if recipe or task else load_corpus(given, columns, task, levels)
     recipe = recipe or (corpus.task if corpus else task_kind(task)).recipe
     chosen = load_recipe(str(recipe), str(options.get("backbone", "")), task)
-    load = partial(chosen.corpus, data, columns, task, levels)
+    load = partial(chosen.corpus, given, columns, task, levels)
     corpus, out, documents = corpus or load(), _folder(options, chosen.name), options.get("documents", False)
     chosen = chosen.for_kind(corpus.task.kind).with_decoder(options.get("decoder", ""))
+    entry = Entry.of(chosen.submission, corpus, chosen.columns.labels)
     if options.get("dry_run"):
         say(str(corpus))
         return Result(out, describe_plan(chosen.members, corpus, out))
@@ -188,7 +190,7 @@ def run(data: Data = "", **options: Unpack[RunOptions]) -> Result:
     if documents:
         corpus.task.documents(corpus.scored.values())
     with locked(out / ".work" / "-run", out):
-        _claim(out, files_read(corpus, chosen.members))
+        _claim(out, [*corpus.files, *files_read(corpus, chosen.members)])
         say(str(corpus))
         folders = {spec.name: out / "members" / spec.name for spec in chosen.members}
         if profile is None:
@@ -196,11 +198,11 @@ def run(data: Data = "", **options: Unpack[RunOptions]) -> Result:
         elif due := [spec for spec in chosen.members if plan_member(spec, corpus, folders[spec.name]).action != "keep"]:
             check_finished(run_array(due, load, out, profile))
         members = [Member.open(folders[name]) for name in sorted(folders)]
-        return _write(Results.of(members, corpus, chosen.blending.options()), out, documents)
+        return _write(Results.of(members, corpus, chosen.blending.options()), entry, out, documents)
 
 # %% ../../nbs/lib/pipeline/08_run.ipynb #e463c131
 @public()
-def blend(members: File | Sequence[File], data: Data, **options: Unpack[BlendOptions]) -> Result:
+def blend(members: File | Sequence[File], data: Data = "", **options: Unpack[BlendOptions]) -> Result:
     """Blend finished members, ours or anyone's, then measure and write a submission.
 
     members: A member, a folder of them, a glob, a result of `train` or `run`, or a list of those.
@@ -213,12 +215,15 @@ def blend(members: File | Sequence[File], data: Data, **options: Unpack[BlendOpt
         places += [member.folder for member in each.members] if isinstance(each, Result) else [place]
     if not (found := find_members(places)):
         raise BarecError("There are no members to blend.")
-    (columns, task, levels), data, out = reading(options), locate(data, chosen.sample), _folder(options, "blend")
+    if isinstance(given := with_splits(data, options), str) and not given:
+        raise BarecError("Name the corpus that the members scored, with --data or --validation.")
+    (columns, task, levels), layout, out = reading(options), locate(given), _folder(options, "blend")
     if (known := next((each.manifest for each in found if each.manifest), None)) and not (task or levels):
-        has_train = "train" in (split_files(data) if isinstance(data, Path) else data)
+        has_train = "train" in layout.files
         chosen = replace(chosen, task=known.task, levels=chosen.levels or ("" if has_train else known.levels))
-    say(str(corpus := chosen.corpus(data, columns, task, levels)))
+    say(str(corpus := chosen.corpus(layout, columns, task, levels)))
+    entry = Entry.of(chosen.submission, corpus, chosen.columns.labels)
     results = Results.of(found, corpus, chosen.blending.options())
     with locked(out / ".work" / "-run", out):
-        _claim(out, [*files_read(corpus), *(file for member in found for file in member.folder.iterdir())])
-        return _write(results, out, options.get("documents", False))
+        _claim(out, [*corpus.files, *(file for member in found for file in member.folder.iterdir())])
+        return _write(results, entry, out, options.get("documents", False))

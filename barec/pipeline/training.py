@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.errors import BarecError
 from ..core.files import atomic, locked, project_root
-from ..core.keywords import CorpusOptions, Data, File, MemberOptions, TrainOptions, as_path, public
+from ..core.keywords import Data, File, MemberOptions, SplitOptions, TrainOptions, as_path, public
 from ..core.pages import render
 from ..data.columns import reading
 from ..data.folds import check_enough, ties
@@ -29,7 +29,7 @@ from .measuring import estimates, summary
 from .recipe import load_recipe
 from .results import apart_from
 from .system import copy_model
-from ..tasks.corpus import OFFICIAL_KIND, Corpus, load_corpus
+from ..tasks.corpus import OFFICIAL_KIND, Corpus, load_corpus, with_splits
 from ..tasks.task import task_kind
 
 # %% ../../nbs/lib/pipeline/09_training.ipynb #164d04ae
@@ -66,14 +66,15 @@ class Trained:
 # %% ../../nbs/lib/pipeline/09_training.ipynb #4c77d68b
 def _settings(options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that are the member's own, with paths and NumPy's numbers as a recipe would have them."""
-    own = {name: value for name, value in options.items() if name not in ("out", *CorpusOptions.__annotations__)}
+    own = {name: value for name, value in options.items() if name not in ("out", *SplitOptions.__annotations__)}
     own |= {name: fspath(value) for name, value in own.items() if isinstance(value, PathLike)}
     return own | {name: value.item() for name, value in own.items() if isinstance(value, np.generic)}
 
 
-def _corpus(data: Data, options: CorpusOptions) -> Corpus:
+def _corpus(data: Data, options: SplitOptions) -> Corpus:
     columns, kind, levels = reading(options)
-    return load_corpus(data, columns, kind, levels, load_recipe(task_kind(kind).recipe).sample if kind else "")
+    sample = load_recipe(task_kind(kind).recipe).sample if kind else ""
+    return load_corpus(with_splits(data, options), columns, kind, levels, sample)
 
 
 def _folder(options: MemberOptions) -> Path:

@@ -2,7 +2,7 @@
 
 # %% auto #0
 __all__ = ['REPOSITORY', 'REVISION', 'OFFICIAL_KIND', 'OFFICIAL_SIZES', 'SAMPLE', 'model_labelled', 'Corpus', 'kind_of',
-           'download_corpus', 'locate', 'load_corpus']
+           'task_of', 'download_corpus', 'locate', 'with_splits', 'load_corpus']
 
 # %% ../../nbs/lib/tasks/04_corpus.ipynb #5d288b49
 import re
@@ -15,14 +15,15 @@ from typing import Any
 import numpy as np
 
 from ..core.console import say
-from ..core.errors import BarecError, check_choice, examples
+from ..core.errors import BarecError, examples
 from ..core.files import ASSETS, no_room, project_root
-from ..core.keywords import Data, DataFrame, Tabular, as_path
+from ..core.keywords import Data, DataFrame, Tables, as_path
 from ..data.columns import LEVEL, Columns
 from ..data.folds import Hashes, check_enough, learnable, pooled_folds, set_aside
-from ..data.sources import SPLITS, split_files
+from ..data.layout import Layout
+from ..data.sources import SPLITS
 from ..data.splits import Split, read_split
-from ..data.tables import TABLE_SUFFIXES, Table, as_source, key, level_numbers
+from ..data.tables import key, level_numbers
 from .task import Task, task_kind
 
 REPOSITORY = "CAMeL-Lab/BAREC-Shared-Task-2026-sent"
@@ -53,6 +54,17 @@ class Corpus:
         """The splits that members score: all but `train`."""
         return {name: split for name, split in self.splits.items() if name != "train"}
 
+    @property
+    def submitted(self) -> Split | None:
+        """The split whose predictions are the submission: `blind`, or else a `test` without labels."""
+        test = self.splits.get("test")
+        return self.splits.get("blind") or (test if test and not test.label_name else None)
+
+    @property
+    def files(self) -> list[str]:
+        """Every file that was read."""
+        return [origin.source for split in self.splits.values() for origin in split.origins]
+
     def targets(self, name: str) -> Any:
         """A labelled split's labels."""
         return self.task.targets(self.splits[name])
@@ -82,6 +94,8 @@ class Corpus:
             for name, split in self.scored.items()
             if not split.is_unseen.all()
         ]
+        blank = {name: split.unlabelled for name, split in self.scored.items() if split.unlabelled}
+        notes += [f"The scores leave out the {name} rows with a blank label ({n:,})." for name, n in blank.items()]
         return " ".join(notes).strip()
 
     def apart_from(self, fitted: Sequence[Hashes] = (), tuned: Sequence[Hashes] = ()) -> "Corpus":
@@ -125,6 +139,20 @@ def kind_of(split: Split, levels: str = "") -> str:
         say(f"The labels are counted from 0, and are taken as classes. If they have an order: --levels 0..{top:.0f}.")
     return "classes"
 
+# %% ../../nbs/lib/tasks/04_corpus.ipynb #6d9fc01b
+def task_of(labelled: Sequence[Split], kind: str = "", levels: str = "", scoring: bool = False) -> Task:
+    """The task that these splits pose. If no `kind` is named, the first split's labels tell."""
+    first, most = labelled[0], 20 if kind and not task_kind(kind).is_ordered else 2
+    for name, column in () if levels else first.labels.items():
+        numbers = level_numbers(first.rows[column].unique())
+        fractions = np.unique(numbers[np.isfinite(numbers) & (numbers != np.round(numbers))])
+        if len(fractions) > most and np.isfinite(numbers).mean() > 0.5:
+            raise BarecError(
+                f"{first.source}: {name} holds real values, such as {examples(fractions)}. barec does not support "
+                "regression. Round the values to levels, or list them with --levels if they are the steps of a scale."
+            )
+    return task_kind(kind or kind_of(first, levels)).of(labelled, levels, scoring)
+
 # %% ../../nbs/lib/tasks/04_corpus.ipynb #e447efed
 def download_corpus(folder: Path) -> Path:
     """Fetch whatever `folder` still lacks of the official corpus."""
@@ -144,36 +172,26 @@ def download_corpus(folder: Path) -> Path:
     return folder
 
 # %% ../../nbs/lib/tasks/04_corpus.ipynb #84096771
-def locate(data: Data, sample: str = "") -> Path | Mapping[str, Tabular]:
-    """The corpus's folder, or else each split's file or DataFrame. "" stands for the `sample`, or the bundled one."""
+def locate(data: Data | Layout, sample: str = "", named: Mapping[str, Tables] | None = None) -> Layout:
+    """The files of each split. If none is `named`, "" stands for the `sample`, or the bundled one."""
+    place: Path | Mapping[str, Tables]
+    if isinstance(data, Layout):
+        return data
     if isinstance(data, DataFrame | Mapping):
-        return {"train": data} if isinstance(data, DataFrame) else data
-    if data == "hub":
-        return download_corpus(project_root() / "data" / "barec")
-    path = as_path(data or sample or SAMPLE)
-    return {"train": path} if path.is_file() else path
+        place = {"train": data} if isinstance(data, DataFrame) else data
+    elif data == "hub":
+        place = download_corpus(project_root() / "data" / "barec")
+    elif named and not data:
+        place = {}
+    else:
+        place = {"train": path} if (path := as_path(data or sample or SAMPLE)).is_file() else path
+    return Layout.of(place, named or {})
 
 
-def _in_folder(folder: Path) -> dict[str, list[Path]]:
-    files = split_files(folder)
-    if not files.keys() & {"train", "validation"}:
-        raise BarecError(f"{folder} has no train or validation file (.csv, .tsv, .xlsx, .parquet, .jsonl or .txt).")
-    used = sum(files.values(), [])
-    others = [path for path in sorted(folder.iterdir()) if path not in used and not path.name.startswith(("~$", "."))]
-    prefixes = (*SPLITS, "val")
-    alike = (path for path in others if path.suffix.lower() in TABLE_SUFFIXES or path.name.lower().startswith(prefixes))
-    if unused := [path.name for path in alike]:
-        say(f"Not read, because only train, validation, test and blind are, each in one table: {examples(unused)}.")
-    return files
-
-
-def _in_mapping(data: Mapping[str, Tabular]) -> dict[str, list[Path | Table]]:
-    given = {"validation" if name == "dev" and "validation" not in data else name: data[name] for name in data}
-    for name in given:
-        check_choice("split", name, SPLITS)
-    if not given.keys() & {"train", "validation"}:
-        raise BarecError("The data has no train or validation split.")
-    return {name: [as_source(given[name], name)] for name in SPLITS if name in given}
+def with_splits(data: Data, options: Mapping[str, Any]) -> Data | Layout:
+    """The data, together with any splits that a public function's options name."""
+    named = {split: options[split] for split in SPLITS if split in options}
+    return locate(data, named=named) if named else data
 
 # %% ../../nbs/lib/tasks/04_corpus.ipynb #2ead79b6
 def _carve(train: Split, task: Task) -> dict[str, Split]:
@@ -183,7 +201,7 @@ def _carve(train: Split, task: Task) -> dict[str, Split]:
     share = f"{held_out.sum():,} of train's {len(held_out):,} rows"
     say(f"There is no validation file, so {share} are set aside, by group.")
     rows = {"train": learnable(train, held_out), "validation": np.flatnonzero(held_out)}
-    return {name: replace(train, rows=train.rows[chosen], name=name) for name, chosen in rows.items()}
+    return {name: replace(train, rows=train.rows[chosen], name=name, unlabelled=0) for name, chosen in rows.items()}
 
 
 def _check_disjoint(splits: dict[str, Split]) -> None:
@@ -196,25 +214,23 @@ def _check_disjoint(splits: dict[str, Split]) -> None:
 
 
 def load_corpus(
-    data: Data = "", columns: Columns | None = None, kind: str = "", levels: str = "", sample: str = ""
+    data: Data | Layout = "", columns: Columns | None = None, kind: str = "", levels: str = "", sample: str = ""
 ) -> Corpus:
     """The corpus that `locate` finds. If no `kind` of task is named, the labels tell."""
-    place = locate(data, sample)
-    files = _in_folder(place) if isinstance(place, Path) else _in_mapping(place)
+    layout = locate(data, sample)
     splits: dict[str, Split] = {}
-    for name, paths in files.items():
+    for name, paths in layout.files.items():
         like, is_ordered = next(iter(splits.values()), None), task_kind(kind).is_ordered if kind else bool(levels)
         splits[name] = read_split(name, paths, columns or Columns(), like=like, is_ordered=is_ordered)
     labelled = [splits[name] for name in ("train", "validation") if name in splits]
-    task = task_kind(kind or kind_of(labelled[0], levels)).of(labelled, levels)
+    task = task_of(labelled, kind, levels)
     for split in splits.values():
         if split.label_name:
             task.targets(split)
     if "validation" not in splits:
         carved = _carve(splits.pop("train"), task)
         splits = carved | splits
-    name = place.resolve().name if isinstance(place, Path) else "data"
-    corpus = Corpus(name, task, splits, columns or Columns()).apart_from()
+    corpus = Corpus(layout.name, task, splits, columns or Columns()).apart_from()
     _check_disjoint(corpus.splits)
     for split in corpus.splits.values():
         check_enough(split)

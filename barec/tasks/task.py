@@ -130,6 +130,16 @@ class Task(ABC):
     def ensemble(self, options: Mapping[str, Any], counts: Sequence[int] | None) -> BaseEnsemble[Any]:
         """An unfitted ensemble, from a recipe's options and the training set's `counts`."""
 
+    def to_rule_out(self, names: Sequence[str], required: bool = True) -> list[str]:
+        """The labels that these names stand for. Unless they are `required`, unknown names are passed over."""
+        raise BarecError("Only a task of classes with one target can rule out a label.")
+
+    def predict_without(
+        self, labels: Sequence[str], ensemble: Any, scores: Mapping[str, pl.DataFrame], table: Table
+    ) -> Targets:
+        """The ensemble's predictions from the members' `scores`, given that no row has a label from `to_rule_out`."""
+        raise NotImplementedError
+
     def documents(self, splits: Iterable[Split] = ()) -> Documents:
         """What labels whole documents. It refuses if the kind has no such thing, or one of the splits no documents."""
         raise BarecError("A document's level is that of its hardest sentence, so documents need an ordinal task.")
@@ -177,7 +187,7 @@ class Task(ABC):
         return self.csv(split.rows["id"], predicted)
 
     def submitted(self, split: Split, predicted: Targets) -> bytes:
-        """The same as the organisers want it."""
+        """The same as organisers want it, for a kind that `labels_tokens`: a line a token, and a blank one a row."""
         return self.written(split, predicted)
 
 # %% ../../nbs/lib/tasks/01_task.ipynb #4446fbcc

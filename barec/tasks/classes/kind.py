@@ -15,7 +15,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from ...core.errors import BarecError, examples
+from ...core.errors import BarecError, check_choice, examples
 from ...data.splits import Split
 from ...data.tables import Table, key
 from ...metrics import Ints, Statistic
@@ -131,6 +131,32 @@ class Classes(Task):
         # Thresholds are fitted for macro-F1, which is not what a relation is judged by.
         decoder = options.get("decoder") or ("argmax" if self.scoring.micro else "")
         return ClassEnsemble(self.sizes, len(self.segments), options.get("blender") or "logits", decoder)
+
+    def to_rule_out(self, names: Sequence[str], required: bool = True) -> list[str]:
+        if len(self.classes) > 1:
+            return super().to_rule_out(names)
+        [labels], found = self.classes.values(), []
+        for name in names:
+            meant = [name] if name in labels else [label for label in labels if key(label) == key(name)]
+            if required and not meant:
+                check_choice("class", name, labels)
+            found += meant
+        if set(found) == set(labels):
+            raise BarecError("Every class is ruled out, so there is none left to predict.")
+        return found
+
+    def predict_without(
+        self, labels: Sequence[str], ensemble: Any, scores: Mapping[str, pl.DataFrame], table: Table
+    ) -> Ints:
+        """Each member shares its probability among the other classes, so that a vote goes to its second choice."""
+        allowed = ~np.isin(next(iter(self.classes.values())), labels)
+        left = {name: (self._arrays(frame)[0] + 1e-30) * allowed for name, frame in scores.items()}
+        shares = {name: each / each.sum(axis=1, keepdims=True) for name, each in left.items()}
+        pool = self.pool({name: self.score_columns([each]) for name, each in shares.items()}, table)
+        predicted: Ints = ensemble.predict(pool)
+        lifted = ~allowed[predicted[:, 0]]  # by a tuned offset
+        predicted[lifted, 0] = np.sum(list(shares.values()), axis=0)[lifted].argmax(axis=1)
+        return predicted
 
     def alone(self, tuning: pl.DataFrame, targets: Ints, scores: pl.DataFrame) -> Ints:
         likeliest = [each.argmax(axis=1) for each in self._arrays(scores)]

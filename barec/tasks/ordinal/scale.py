@@ -72,7 +72,9 @@ class Scale:
                 remedy = f"If these are counted from 0, add 1 or pass --levels 0..{len(self) - 1}"
                 table.refuse(values == 0, column, f"levels start at {self.labels[0]}. {remedy}")
             is_fraction = values.is_finite() & (values % 1 != 0) & ~values.is_in(labels.to_list())
-            table.refuse(is_fraction, column, "a level is a whole number, not a fraction")
+            table.refuse(
+                is_fraction, column, "a level is a whole number, not a fraction; real values are not supported"
+            )
         levels = values.replace_strict(labels, range(1, len(self) + 1), default=0, return_dtype=pl.Int64)
         extent = f"from {self.labels[0]} to {self.labels[-1]}"
         table.refuse(levels == 0, column, f"not a level {extent}; --levels sets the scale")
