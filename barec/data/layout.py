@@ -68,15 +68,22 @@ def _in_folder(folder: Path, named: Files) -> Files:
     return files
 
 # %% ../../nbs/lib/data/13_layout.ipynb #2e03ef9f
+def _all_in(folder: Path, split: str) -> list[Path]:
+    if not (inside := _files_in(folder)):
+        raise BarecError(f"The folder {folder} has no file for {split}.")
+    own = (None, "test", "blind") if split in ("test", "blind") else (None, split)
+    if others := [path.name for path in inside if split_named(path) not in own]:
+        raise BarecError(f"{folder} is given for {split}, but has {examples(others)}. Name its files, or use --data.")
+    return inside
+
+
 def _listed(split: str, given: Tables) -> list[Path | Table]:
     found: list[Path | Table] = []
     for each in given if isinstance(given, Sequence) and not isinstance(given, str) else [given]:
-        if isinstance(source := as_source(each, split), Table) or not source.is_dir():
-            found.append(source)
-        elif inside := _files_in(source):
-            found += inside
-        else:
-            raise BarecError(f"The folder {source} has no file for {split}.")
+        if isinstance(each, str) and not each:  # which would stand for the current folder
+            raise BarecError(f"The name of the {split} file is empty.")
+        source = as_source(each, split)
+        found += _all_in(source, split) if isinstance(source, Path) and source.is_dir() else [source]
     return found
 
 
