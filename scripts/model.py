@@ -1,16 +1,22 @@
 """Train the shipped model, and measure its twin:  python scripts/model.py DATA
 
-DATA is a folder of BAREC's splits, or `hub`. The twin is a run of the `grader` recipe, which learns from train alone, so it can
-be measured on test. The shipped model learns from every labelled split, and its decoder is fitted out of fold.
+DATA is a folder of BAREC's splits, or `hub`. The twin is a run of the `grader` recipe, which learns from train
+alone, so it can be measured on test. The shipped model learns from every labelled split, and its decoder is fitted out
+of fold.
 """
 
 import sys
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer
 
 import barec
 from barec.core.errors import BarecError
@@ -37,16 +43,30 @@ def report(corpus: Corpus, name: str, levels: np.ndarray, more: str = "") -> Non
 
 
 def measure_twin(data: str, corpus: Corpus, out: Path) -> None:
-    """Its grades on test, floors and all, beside those of sentence length alone."""
+    """Its grades on test, floors and all."""
     gold, test = corpus.targets("test"), corpus.splits["test"].rows
     for decoder in ("", "qwk"):
         barec.run(data, recipe="grader", decoder=decoder, out=out)
         said = LevelPresenter(corpus.task).described_by(arabic_judge(folder=out), test)
         covered = np.mean((said["low"] <= gold) & (gold <= said["high"]))
-        report(corpus, f"twin {decoder}", np.array(said["level"]), f"; the range covers {covered:.1%}")
-    words = {name: split.rows["text"].str.count_matches(r"\S+").to_numpy() for name, split in corpus.scored.items()}
-    rounder = OptimizedRounder().fit(words["validation"], corpus.targets("validation"))
-    report(corpus, "length alone", rounder.predict(words["test"]))
+        report(
+            corpus,
+            f"twin, {decoder or 'default'} decoder",
+            np.array(said["level"]),
+            f"; the range covers {covered:.1%}",
+        )
+
+
+def measure_baselines(corpus: Corpus) -> None:
+    """Sentence length alone, and a ridge regression on TF-IDF and length. Their cutpoints are tuned on validation."""
+    texts = {name: corpus.splits[name].rows["text"].to_list() for name in ("train", "validation", "test")}
+    length = FunctionTransformer(lambda some: np.log1p([[len(text.split())] for text in some]))
+    tfidf = partial(TfidfVectorizer, sublinear_tf=True, strip_accents="unicode")
+    counts = tfidf(), tfidf(analyzer="char_wb", ngram_range=(2, 5))
+    ridge = make_pipeline(make_union(*counts, length), Ridge(3)).fit(texts["train"], corpus.targets("train"))
+    for name, score in {"length alone": lambda some: length.transform(some)[:, 0], "ridge": ridge.predict}.items():
+        rounder = OptimizedRounder().fit(score(texts["validation"]), corpus.targets("validation"))
+        report(corpus, name, rounder.predict(score(texts["test"])))
 
 
 def ship(corpus: Corpus, work: Path) -> None:
@@ -74,5 +94,6 @@ if __name__ == "__main__":
             corpus = load_recipe("grader").corpus(sys.argv[1])
             ship(corpus, Path(folder))
             measure_twin(sys.argv[1], corpus, Path(folder, "twin"))
+            measure_baselines(corpus)
     except BarecError as error:
         sys.exit(str(error))

@@ -6,6 +6,7 @@ __all__ = ['Examples', 'Networks']
 # %% ../../../nbs/lib/models/classical/05_network.ipynb #b26dcd85
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -96,16 +97,23 @@ def _train(examples: Examples, width: int, epochs: int, rng: np.random.Generator
 _BLOCK = 32  # rows; few enough that the product starts no threads
 
 
+def _rounded(values: Array, bits: int) -> Array:
+    """In place, to multiples of 2**-bits: a float of this size has no room for finer digits."""
+    values += (large := np.float32(1.5 * 2 ** (23 - bits)))
+    values -= large
+    return values
+
+
 def _blocks(*parts: Array) -> Array:
     """The parts side by side, after them a column of ones for the bias, and below them what fills the last block."""
-    padded = np.ones((-(-len(parts[0]) // _BLOCK) * _BLOCK, sum(part.shape[1] for part in parts) + 1), parts[0].dtype)
+    padded = np.ones((-(-len(parts[0]) // _BLOCK) * _BLOCK, sum(part.shape[1] for part in parts) + 1), np.float32)
     np.concatenate(parts, axis=1, out=padded[: len(parts[0]), :-1])
     return padded
 
 
-def _rectified(blocks: Array, weights: Array) -> Array:
-    product: Array = blocks.reshape(-1, _BLOCK, len(weights)) @ weights
-    return np.maximum(product, 0, out=product)
+def _product(blocks: Array, weights: Array, lowest: float = 0) -> Array:
+    product: Array = (blocks.reshape(-1, _BLOCK, len(weights)) @ weights).reshape(len(blocks), -1)
+    return np.maximum(product, lowest, out=product)
 
 
 @dataclass(frozen=True)
@@ -120,19 +128,19 @@ class Networks:
     def fit(cls, examples: Examples, count: int, width: int, epochs: int, seed: int) -> Self:
         rng = np.random.default_rng(seed)
         trained = [_train(examples, width, epochs, rng) for _ in range(count)]
-        return cls(*map(np.stack, zip(*trained, strict=True)))
+        return cls(*(_rounded(np.stack(layers), 10) for layers in zip(*trained, strict=True)))
 
     def predict(self, words: Sequence[Array], ids: Array, lengths: Array, whole: Array) -> Array:
         """Probabilities for sentences whose words are these rows of `words`, which may come in several parts.
 
-        A stored network may have one output, a score, and may read only the first columns of `whole`.
+        A stored network may have one output, a score. It then rounds nothing, and reads only the first of `whole`.
         """
-        n, width, vocabulary = len(lengths), self.first.shape[2], _blocks(*words)
-        pooled = _blocks(np.empty((n, 2 * width), vocabulary.dtype), whole[:, : self.second.shape[1] - 2 * width - 1])
-        total = np.zeros((self.last.shape[2], n), vocabulary.dtype)
+        (count, _, width), n_outputs, n = self.first.shape, self.last.shape[2], len(lengths)
+        inputs = partial(_rounded, bits=8) if n_outputs > 1 else np.asarray
+        vocabulary, total = inputs(_blocks(*words)), np.zeros((n_outputs, n), np.float32)
+        pooled = _blocks(np.zeros((n, 2 * width), np.float32), whole[:, : self.second.shape[1] - 2 * width - 1])
         for first, second, last in zip(self.first, self.second, self.last, strict=True):
-            hidden = _rectified(vocabulary, first).reshape(-1, width)
-            pooled[:n, :width], pooled[:n, width : 2 * width] = _pool(hidden, ids, lengths)
-            outputs = _layer(_rectified(pooled, second), last).reshape(-1, len(total))[:n]
-            total += _softmax(outputs).T if len(total) > 1 else outputs.T
-        return total.T / len(self.first)
+            pooled[:n, :width], pooled[:n, width : 2 * width] = _pool(_product(vocabulary, first), ids, lengths)
+            outputs = _product(inputs(_blocks(_product(inputs(pooled), second))), last, -np.inf)[:n]
+            total += _softmax(outputs).T if n_outputs > 1 else outputs.T
+        return total.T / count

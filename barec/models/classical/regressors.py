@@ -131,8 +131,8 @@ class TreeModel(Model):
         features = self._features(sentences, described, self.ngrams_.scores(sentences))
         return self.scale_.restore(self.forest_.predict(features)), None
 
-# %% ../../../nbs/lib/models/classical/08_regressors.ipynb #a65351b6
-_NOISE = [0.5, 0.6]  # on the lexicon's entries and on the vectors
+# %% ../../../nbs/lib/models/classical/08_regressors.ipynb #433e1388
+_NOISE = 0.5, 0.6  # on the lexicon's entries and on the vectors
 
 
 @dataclass
