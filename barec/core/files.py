@@ -12,6 +12,8 @@ import json
 import os
 import re
 import shutil
+import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -129,6 +131,21 @@ def read_json(path: Path, newest_format: int) -> dict[str, Any]:
     return content
 
 # %% ../../nbs/lib/core/02_files.ipynb #099f1cc4
+def _check_flock(folder: Path, guarded: Path) -> None:
+    """Without flock, filelock would report another run for ever, or make a lock that outlives a killed run."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            try:
+                fcntl.flock(probe, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except OSError as error:
+                raise CannotWrite(
+                    f"The disk of {guarded} cannot lock files with flock ({error.strerror}), so two runs could write "
+                    "over each other. Choose an --out on another disk, or have this one mounted with flock."
+                ) from None
+
+
 @contextmanager
 def locked(path: Path, guarded: Path) -> Iterator[None]:
     """Be the only writer of `guarded` for the length of the block. The lock is a hidden file beside `path`."""
@@ -137,6 +154,7 @@ def locked(path: Path, guarded: Path) -> Iterator[None]:
     try:
         with writing(guarded):
             path.parent.mkdir(parents=True, exist_ok=True)
+            _check_flock(path.parent, guarded)
         with writing(lock := path.with_name(f".{path.name}.lock")):
             held = FileLock(lock).acquire(blocking=False)
     except Timeout:

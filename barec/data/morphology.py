@@ -13,7 +13,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -186,6 +186,11 @@ class Morphology:
         if not is_file_name(self.database):
             return f"{self.disambiguator}+{self.database}"
         return f"{self.disambiguator}+sha256:{digest(find_database(self.database).resolve()).hex()[:16]}"
+
+    def needs(self) -> list[Callable[[], object]]:
+        """Checks of the extra, the database and the disambiguator's model."""
+        extra = partial(require, "morph", "camel_tools")
+        return [extra, partial(find_database, self.database), partial(find_model, self.disambiguator)]
 
     def _analyse(self, texts: list[str]) -> list[list[str]]:
         """All the views of each text."""

@@ -4,6 +4,7 @@
 __all__ = ['VIEWS', 'View']
 
 # %% ../../nbs/lib/data/12_views.ipynb #1369f1dd
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
@@ -33,9 +34,17 @@ class View:
         chosen = {"disambiguator": self.disambiguator, "database": self.database}
         return Morphology(**{name: value for name, value in chosen.items() if value})
 
+    @property
+    def is_analysed(self) -> bool:
+        return self.name in ANALYSED
+
+    def needs(self) -> list[Callable[[], object]]:
+        """Checks that each refuse the lack of one thing that the view is made with."""
+        return self._morphology().needs() if self.is_analysed else []
+
     def identity(self) -> str:
         """Equal for two views only if they give the same text."""
-        return f"{self.name} ({self._morphology().identity()})" if self.name in ANALYSED else self.name
+        return f"{self.name} ({self._morphology().identity()})" if self.is_analysed else self.name
 
     def of(self, table: Table) -> list[str]:
         """This view of each row's `text`."""
@@ -43,7 +52,7 @@ class View:
 
     def _of(self, table: Table) -> list[str]:
         texts = table.rows["text"].to_list()
-        if self.name in ANALYSED:
+        if self.is_analysed:
             return self._morphology().view(self.name, texts)
         if self.name in _REWRITTEN:
             return _REWRITTEN[self.name](texts)

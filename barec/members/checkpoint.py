@@ -69,6 +69,10 @@ class Checkpoint(Spec):
             raise BarecError(f"Say which view of the text {source} was trained on, such as raw or word.")
         return {"name": short_name(source), "tokenizer": source, **CHECKPOINTS.get(source, {})}
 
+    @property
+    def whole_models(self) -> int:
+        return 1
+
     def pretrained(self, folder: Path | None = None) -> tuple[Any, Any]:
         """The model and tokenizer, from our copy if there is one."""
         require("train", "torch", "transformers")

@@ -5,14 +5,15 @@ __all__ = ['Encoder']
 
 # %% ../../nbs/lib/members/05_encoder.ipynb #32e36482
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import polars as pl
 
-from ..core.errors import BarecError, check_choice
+from ..core.errors import BarecError, check_choice, require
 from ..core.files import content_hash
 from ..core.settings import typed
 from ..data.tables import Table
@@ -79,8 +80,15 @@ class Encoder(Spec, Training):
     def _words_and_lemmas(self, table: Table) -> tuple[list[str], list[str]]:
         return View("word").of(table), word(self._lemma_view.of(table))
 
-    def views(self) -> dict[str, str]:
-        return super().views() | ({"lemmas": self._lemma_view.identity()} if self.lexicon else {})
+    def text_views(self) -> dict[str, View]:
+        return super().text_views() | ({"lemmas": self._lemma_view} if self.lexicon else {})
+
+    def needs(self) -> list[Callable[[], object]]:
+        return super().needs() + ([partial(require, "train", "peft")] if self.lora_rank else [])
+
+    @property
+    def whole_models(self) -> int:
+        return (self.trained_folds or self.folds or 1) if self.is_self_contained and not self.layers else 0
 
     def inputs(self) -> dict[str, str]:
         if not self.lexicon:

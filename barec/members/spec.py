@@ -7,13 +7,14 @@ __all__ = ['Scorer', 'Watch', 'AnyTask', 'Job', 'Spec', 'check_finite']
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import polars as pl
 from msgspec import Meta
 
-from ..core.errors import BarecError
+from ..core.errors import BarecError, require
 from ..core.files import content_hash
 from ..core.settings import Natural, build
 from ..data.splits import Split
@@ -104,9 +105,23 @@ class Spec(ABC):
         """Every setting, for the manifest."""
         return {"kind": self.kind, **asdict(self)}
 
+    def text_views(self) -> dict[str, View]:
+        """Each form of the text that the model reads."""
+        return {"view": self.text_view}
+
     def views(self) -> dict[str, str]:
-        """The identity of each form of the text that the model reads."""
-        return {"view": self.text_view.identity()}
+        """The identity of each."""
+        return {role: view.identity() for role, view in self.text_views().items()}
+
+    def needs(self) -> list[Callable[[], object]]:
+        """Checks that each refuse the lack of one thing that it needs on this machine."""
+        extras = [partial(require, "train", "torch", "transformers")] if self.sources() else []
+        return [*extras, *(need for view in self.text_views().values() for need in view.needs()), self.inputs]
+
+    @property
+    def whole_models(self) -> int:
+        """How many whole copies of its pretrained model it stores."""
+        return 0
 
     def sources(self) -> list[str]:
         """The hub ids or folders of the pretrained models that it starts from or reads."""

@@ -28,6 +28,7 @@ from .settings import Training
 Curve = list[tuple[int, float]]  # (step, mean loss since the point before)
 REPORT_STEPS = 25  # reading the loss makes the CPU wait for the GPU, so it is not read on every step
 CHECKPOINT_SECONDS = 600
+_DRIVE = Path("/content/drive")  # where Colab mounts Google Drive
 
 # %% ../../../nbs/lib/models/neural/06_loop.ipynb #b883ba89
 @dataclass(frozen=True)
@@ -140,6 +141,9 @@ class Learner:
         }
         with atomic(path) as draft, draft.open("wb") as file:
             torch.save(state, file)
+            if path.resolve().is_relative_to(_DRIVE) and path.exists():
+                file.flush()
+                path.write_bytes(b"")  # Drive keeps a replaced file in its trash, where it counts against the quota
 
     def resume(self, path: Path) -> Curve:
         """Go back to a checkpoint, and return its curve."""

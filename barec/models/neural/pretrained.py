@@ -4,6 +4,7 @@
 __all__ = ['best_device', 'training_floats', 'opening', 'load_model', 'hub_commit', 'load_tokenizer', 'output_rows']
 
 # %% ../../../nbs/lib/models/neural/04_pretrained.ipynb #b4c6b402
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,7 @@ from transformers.utils import cached_file
 
 from ...core.console import say
 from ...core.errors import BarecError, examples
+from ..hub import is_out_of_reach, unloadable
 
 # %% ../../../nbs/lib/models/neural/04_pretrained.ipynb #8d156ce4
 def best_device() -> torch.device:
@@ -32,27 +34,24 @@ def training_floats(device: torch.device) -> torch.dtype:
 
 # %% ../../../nbs/lib/models/neural/04_pretrained.ipynb #4e8d9a4f
 @contextmanager
-def opening(source: str) -> Iterator[None]:
-    """Load quietly, and turn a failure into advice."""
+def opening(source: str) -> Iterator[dict[str, bool]]:
+    """Load quietly with these options, and turn a failure into advice."""
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        yield
+        yield {"trust_remote_code": False, "local_files_only": is_out_of_reach(source)}
     except BarecError:
         raise
     except (OSError, ValueError, SafetensorError) as error:
-        raise BarecError(
-            f"Cannot load the model {source}: {str(error).strip().splitlines()[0][:200]}\n"
-            "Check the name and the connection, and set HF_TOKEN if the model is private. Offline, fetch it elsewhere "
-            "with `hf download NAME --local-dir FOLDER` and name that folder."
-        ) from error
+        raise unloadable(source, error) from error
 
 
 def load_model(source: str, auto_class: Any = transformers.AutoModel, **options: Any) -> Any:
     """A pretrained model, unless some of it would be left random."""
     options.setdefault("dtype", torch.float32)
-    with opening(source):
-        model, found = auto_class.from_pretrained(source, trust_remote_code=False, output_loading_info=True, **options)
+    with opening(source) as safely:
+        model, found = auto_class.from_pretrained(source, output_loading_info=True, **safely, **options)
     unused = ("pooler.",) if auto_class is transformers.AutoModel else ()
     if missing := sorted(name for name in found["missing_keys"] if not name.startswith(unused)):
         raise BarecError(f"The model {source} has no weights for {examples(missing)}, so its scores would be random.")
@@ -61,14 +60,14 @@ def load_model(source: str, auto_class: Any = transformers.AutoModel, **options:
 
 def hub_commit(source: str) -> str | None:
     """The hub's commit that a model's name stands for now. A folder has none."""
-    with opening(source):
-        return None if Path(source).is_dir() else Path(cached_file(source, "config.json")).parent.name
+    with opening(source) as safely:
+        return None if Path(source).is_dir() else Path(cached_file(source, "config.json", **safely)).parent.name
 
 
 def load_tokenizer(source: str) -> Any:
     """A pretrained tokenizer, unless it came without a vocabulary."""
-    with opening(source):
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+    with opening(source) as safely:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, **safely)
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise BarecError(f"The model {source} has no tokenizer files, so every word would be unknown to it.")
     return tokenizer
