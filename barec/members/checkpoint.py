@@ -4,20 +4,22 @@
 __all__ = ['CHECKPOINTS', 'output_order', 'Checkpoint']
 
 # %% ../../nbs/lib/members/04_checkpoint.ipynb #883de21b
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
 
-from ..core.errors import BarecError, require
+from ..core.errors import BarecError, examples, require
 from ..core.settings import typed
 from ..data.tables import ROW, Table
 from .spec import Job, Scorer, Spec
 from ..models.neural.packing import tokenise
 from ..models.neural.settings import loss_class, short_name
+from ..tasks.classes.kind import Classes
 from ..tasks.task import Task
 
 # %% ../../nbs/lib/members/04_checkpoint.ipynb #2045179a
@@ -36,13 +38,25 @@ CHECKPOINTS: dict[str, dict[str, Any]] = {
 
 # %% ../../nbs/lib/members/04_checkpoint.ipynb #3a067b46
 def output_order(task: Task, source: str, labels: list[str]) -> list[int]:
-    """For each level, its place among a classifier's outputs."""
-    if len(labels) != (n_levels := len(task.levels.split(","))):
-        raise BarecError(f"{source} has {len(labels)} outputs, but the task has {n_levels} levels.")
-    numbers = [label.removeprefix("LABEL_") for label in labels]
-    if all(number.isdecimal() for number in numbers):
-        return list(np.argsort([int(number) for number in numbers]))
-    return list(np.argsort(task.targets(Table(source, pl.DataFrame({"label": labels}).with_row_index(ROW, 1)))))
+    """For each of the task's labels, its place among a classifier's outputs."""
+    if task.is_ordered:
+        known = task.levels.split(",")
+        if all(label.isdecimal() for label in labels) and len(labels) == len(known):
+            return list(np.argsort([int(label) for label in labels]))
+    else:
+        known, *others = cast(Classes, task).classes.values()
+        if others:
+            raise BarecError(f"{source} has one head, but the task has {len(others) + 1} targets. Name one --label.")
+    if len(labels) != len(known):
+        raise BarecError(f"{source} has {len(labels)} outputs, but the task has {len(known)} labels.")
+    if all(re.fullmatch(r"LABEL_\d+", label) for label in labels):
+        if not (task.is_ordered or list(known) == list(map(str, range(len(known))))):
+            raise BarecError(f"{source} does not name its classes. Set labels to them, in the order of its outputs.")
+        return list(np.argsort([int(label.removeprefix("LABEL_")) for label in labels]))
+    places = task.targets(Table(source, pl.DataFrame({"label": labels}).with_row_index(ROW, 1)))
+    if len(set(places := places.reshape(len(labels), -1)[:, 0])) < len(labels):
+        raise BarecError(f"The labels of {source} name one of the task's twice: {examples(labels, 10)}.")
+    return list(np.argsort(places))
 
 # %% ../../nbs/lib/members/04_checkpoint.ipynb #d8ed78c5
 @dataclass(frozen=True, kw_only=True)
@@ -54,12 +68,14 @@ class Checkpoint(Spec):
     """
 
     kind = "checkpoint"
+    tasks = ("ordinal", "classes")
     learns = False
 
     source: str
     tokenizer: str
     trained_on: str = "Its training data is not known."
     label_base: int = -1
+    labels: str = ""  # those of its outputs, in order and with commas between, where they are not the task's
     max_length: int = 128
 
     @classmethod
@@ -94,7 +110,9 @@ class Checkpoint(Spec):
         from barec.models.neural.finetune import classifier_outputs
 
         labels = [model.config.id2label[index] for index in range(model.config.num_labels)]
-        order = output_order(task, self.source, labels) if len(labels) > 1 else None
+        if len(named := self.labels.split(",") if self.labels else labels) != len(labels):
+            raise BarecError(f"{self.source} has {len(labels)} outputs, but labels lists {len(named)}.")
+        order = None if len(labels) == 1 and task.is_ordered else output_order(task, self.source, named)
 
         def score(table: Table) -> tuple[pl.DataFrame, int]:
             sentences, truncated, *_ = tokenise(tokenizer, self.text_view.of(table), self.max_length)
@@ -102,6 +120,8 @@ class Checkpoint(Spec):
             if order is None:
                 shift = 1 - self.label_base if self.label_base >= 0 else 0
                 return task.score_columns(outputs[:, 0] + shift), truncated
+            if isinstance(task, Classes):
+                return task.score_columns([outputs[:, order].softmax(dim=1)]), truncated
             return loss_class(task.kind, "ce")([1] * len(order), task).scores(outputs[:, order], table), truncated
 
         return score

@@ -137,14 +137,15 @@ class Encoder(Spec, Training):
             facts["provenance"] = f"Its backbone, {short_name(self.source)}, was already fine-tuned. {known}"
         return facts
 
-    def _restored(self, task: Any, folder: Path) -> tuple["FineTuned", "SentenceObjective"]:
+    def restored(self, task: Any, folder: Path) -> tuple["FineTuned", "SentenceObjective"]:
+        """The model that `fit` left, and the objective that reads its outputs."""
         objective = loss_class(task.kind, self.loss)(json.loads((folder / "counts.json").read_text()), task)
         from barec.models.neural.finetune import FineTuned
 
         return FineTuned.load(folder, self.source, self, N_FEATURES * self.features, self.n_spans), objective
 
     def load(self, task: Any, folder: Path) -> Scorer:
-        model, objective = self._restored(task, folder)
+        model, objective = self.restored(task, folder)
         hybrid = Hybrid.load(folder / "hybrid.npz") if self.features else None
 
         def score(table: Table) -> tuple[pl.DataFrame, int]:

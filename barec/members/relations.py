@@ -108,12 +108,12 @@ class ZeroShot(Answerer):
     lora_rank: Natural = 0
     instructions: bool = True
 
-    def _restored(self, task: Classes, folder: Path) -> tuple["FineTuned", "SentenceObjective"]:
+    def restored(self, task: Classes, folder: Path) -> tuple["FineTuned", "SentenceObjective"]:
         objective = loss_class(task.kind, "ce")([1] * sum(task.sizes), task)
         return self._start(task, objective), objective
 
     def fit(self, job: Job[Classes]) -> dict[str, Any]:
-        model, _ = self._restored(job.task, job.folder)
+        model, _ = self.restored(job.task, job.folder)
         if not model.network.causal:
             say(f"{self.source} is not a causal language model, so its untuned answers mean nothing.")
         prompt = "{sentence}".join(self._question(job.task, model.tokenizer).frame())

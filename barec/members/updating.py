@@ -4,6 +4,7 @@
 __all__ = ['check_model', 'open_model', 'add_scores', 'train_member', 'free_place', 'shelve', 'files_read', 'make_member']
 
 # %% ../../nbs/lib/members/11_updating.ipynb #45e72793
+import math
 import shutil
 import time
 import zipfile
@@ -14,10 +15,13 @@ from importlib import metadata
 from itertools import count
 from pathlib import Path
 
+import polars as pl
+
 from ..core import files
 from ..core.console import say
 from ..core.errors import BarecError, Damaged
 from ..core.files import checksums, loading
+from ..data.splits import Split
 from .folds import fit_folds, load_folds
 from .kinds import spec_of
 from .planning import changes_in, folds_of, intended_manifest, plan_member, training_rows, unscored
@@ -52,6 +56,12 @@ def open_model(member: Member, task: Task) -> Scorer:
         return spec.load(task, model)
 
 # %% ../../nbs/lib/members/11_updating.ipynb #b1415f52
+def _scores_alone(task: Task, split: Split, scores: pl.DataFrame) -> dict[str, float]:
+    scores, gold = scores.filter(split.is_unseen), task.targets(split.unseen)
+    found = task.scores(gold, task.alone(scores, gold, scores)) if len(gold) > 1 else {}
+    return {name: round(value, 6) for name, value in found.items() if math.isfinite(value)}
+
+
 def add_scores(folder: Path, corpus: Corpus) -> Member:
     """Score the splits that the member in `folder` lacks."""
     member = Member.open(folder)
@@ -75,6 +85,8 @@ def add_scores(folder: Path, corpus: Corpus) -> Member:
         about = {"view": manifest.inputs["view"], "truncated": truncated, "rows": pack_rows(split.hashes_with(read))}
         about |= {"metadata": read} if read else {}
         about |= {"fold_hash": fold_hash} if fold_hash else {}
+        if split.name == "validation" and manifest.settings["kind"] == "encoder":  # for the card that `export` writes
+            about |= {"corpus": corpus.name, "scores": _scores_alone(corpus.task, split, scores)}
         manifest = replace(manifest, splits=others | {split.name: about})
         manifest.save(folder)
     return Member(folder, manifest)

@@ -21,6 +21,7 @@ from transformers import DynamicCache
 from ...core.console import progress
 from ...core.errors import BarecError, require
 from ...metrics import Ints
+from .int8 import to_int8
 from .loop import Curve, train
 from .losses import Objective
 from .network import ATTENTION, CAUSAL, OFFSET_POSITIONS, Batch, Network, used_embeddings
@@ -174,7 +175,8 @@ class FineTuned:
 
                 on_gpu, commit = best_device().type == "cuda", PeftConfig.from_pretrained(str(folder)).revision
                 floats = training_floats(best_device()) if on_gpu else torch.float32
-                adapted = PeftModel.from_pretrained(_load_backbone(source, settings, floats, commit), folder)
+                backbone = _load_backbone(source, settings, floats, commit)
+                adapted = PeftModel.from_pretrained(backbone, folder, torch_device="cpu")
                 # Half floats would round the adapters away if they were added to the weights.
                 backbone = adapted.get_base_model() if on_gpu else adapted.merge_and_unload()
             else:
@@ -182,4 +184,6 @@ class FineTuned:
             head = load_file(folder / "head.safetensors")
         network = Network(backbone, head["bias"], settings.pooling, n_features, n_spans)
         network.head.load_state_dict(head)
+        if settings.int8 and best_device().type == "cpu":
+            to_int8(backbone)
         return cls(network.to(best_device()), load_tokenizer(str(folder)), settings)

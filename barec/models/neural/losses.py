@@ -13,6 +13,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ...core.errors import BarecError
+
 if TYPE_CHECKING:  # so that training needs no polars
     from barec.data.tables import Table
 
@@ -47,6 +49,10 @@ class SentenceObjective(Objective):
     def scores(self, outputs: Tensor, table: "Table") -> Any:
         """The outputs for the table's rows, as the task's `score_columns`."""
 
+    @abstractmethod
+    def exported(self, head: nn.Linear) -> tuple[Tensor, Tensor, list[str]]:
+        """The weights, bias and labels of a head whose outputs need no more than a softmax."""
+
 # %% ../../../nbs/lib/models/neural/03_losses.ipynb #c7b15d23
 def _scale(n_levels: int, like: Tensor) -> Tensor:
     return torch.arange(1, n_levels + 1, device=like.device, dtype=torch.float32)
@@ -70,6 +76,9 @@ class CrossEntropy(SentenceObjective):
 
     def scores(self, outputs: Tensor, table: "Table") -> Any:
         return self.task.score_columns(self.predicted(outputs), self.probabilities(outputs))
+
+    def exported(self, head: nn.Linear) -> tuple[Tensor, Tensor, list[str]]:
+        return head.weight, head.bias, list(self.task.scale.labels)
 
 # %% ../../../nbs/lib/models/neural/03_losses.ipynb #4ce7635f
 def _bell(centres: Tensor, n_levels: int, width: float = 1) -> Tensor:
@@ -139,6 +148,9 @@ class Regression(SentenceObjective):
     def scores(self, outputs: Tensor, table: "Table") -> Any:
         return self.task.score_columns(self.predicted(outputs))
 
+    def exported(self, head: nn.Linear) -> tuple[Tensor, Tensor, list[str]]:
+        return self.spread * head.weight, self.mean + self.spread * head.bias, ["level"]
+
 # %% ../../../nbs/lib/models/neural/03_losses.ipynb #ad468913
 class SoftQwk(Regression):
     """Regression, and then observed over expected squared disagreement."""
@@ -188,6 +200,12 @@ class ClassObjective(SentenceObjective):
 
     def scores(self, outputs: Tensor, table: "Table") -> Any:
         return self.task.score_columns(self.probabilities(outputs, torch.tensor(self.task.segments_of(table)).long()))
+
+    def exported(self, head: nn.Linear) -> tuple[Tensor, Tensor, list[str]]:
+        labels, *others = self.task.classes.values()
+        if others or self.task.segments:
+            raise BarecError("This member has more than one target, or segments. A standard checkpoint has one head.")
+        return head.weight, head.bias, list(labels)
 
 
 class WeightedClasses(ClassObjective):

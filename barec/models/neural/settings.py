@@ -34,6 +34,7 @@ class Training:
     dropout: bool = True  # at the backbone's own rates
     lora_rank: Natural = 0  # train adapters of this rank, and leave the backbone as it is
     seed: Natural = 42
+    int8: bool = False  # score in whole numbers on a CPU, which is faster and a little less exact
 
 # %% ../../../nbs/lib/models/neural/01_settings.ipynb #2bfe41d6
 LOSSES = {

@@ -4,7 +4,7 @@ accelerate, msgspec and numpy, so it runs on a bare GPU node."""
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from barec.metrics import Ints
 from barec.models.neural.finetune import FineTuned
+from barec.models.neural.int8 import to_int8
 from barec.models.neural.losses import Regression
 from barec.models.neural.packing import tokenise
 from barec.models.neural.pretrained import best_device, load_tokenizer, opening
@@ -29,6 +30,7 @@ class Lap:
     training: float
     scoring: float
     scores: NDArray[np.float32]
+    in_int8: "Lap | None" = None  # the same model, scored again
 
 
 def _lap(fit: Callable[[], Any], n_trained: int, score: Callable[[], NDArray[np.float32]]) -> Lap:
@@ -43,11 +45,18 @@ def ours(source: str, texts: Sequence[str], levels: Ints, new_texts: Sequence[st
     """A regression fine-tune by our loop."""
     objective = Regression(np.bincount(levels)[1:].tolist())
     model = FineTuned.start(source, objective, settings)
-    return _lap(
-        lambda: model.fit(tokenise(model.tokenizer, texts, settings.max_length), levels, objective),
-        len(texts) * settings.epochs,
-        lambda: objective.predicted(model.outputs(tokenise(model.tokenizer, new_texts, settings.max_length))).numpy(),
-    )
+
+    def fit() -> None:
+        model.fit(tokenise(model.tokenizer, texts, settings.max_length), levels, objective)
+
+    def score() -> NDArray[np.float32]:
+        return objective.predicted(model.outputs(tokenise(model.tokenizer, new_texts, settings.max_length))).numpy()
+
+    lap = _lap(fit, len(texts) * settings.epochs, score)
+    if not settings.int8:
+        return lap
+    to_int8(model.network.backbone)
+    return replace(lap, in_int8=replace(_lap(time.time, 0, score), training=lap.training))
 
 
 def sorted_scores(model: Any, tokenizer: Any, texts: Sequence[str], max_length: int) -> NDArray[np.float32]:

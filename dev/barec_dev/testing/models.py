@@ -25,7 +25,7 @@ def tiny_model(family: str = "bert", n_labels: int = 0) -> Path:
     )
     auto_class = transformers.AutoModelForSequenceClassification if n_labels else transformers.AutoModel
     folder = scratch() / f"tiny-{family}"
-    with torch.random.fork_rng():
+    with torch.random.fork_rng([]):
         torch.manual_seed(0)
         auto_class.from_config(config).save_pretrained(folder)
     vocabulary = {piece: index for index, piece in enumerate(pieces)}
