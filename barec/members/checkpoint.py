@@ -5,7 +5,7 @@ __all__ = ['CHECKPOINTS', 'output_order', 'Checkpoint']
 
 # %% ../../nbs/lib/members/04_checkpoint.ipynb #883de21b
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -40,7 +40,7 @@ CHECKPOINTS: dict[str, dict[str, Any]] = {
 def output_order(task: Task, source: str, labels: list[str]) -> list[int]:
     """For each of the task's labels, its place among a classifier's outputs."""
     if task.is_ordered:
-        known = task.levels.split(",")
+        known: Sequence[str] = task.levels.split(",")
         if all(label.isdecimal() for label in labels) and len(labels) == len(known):
             return list(np.argsort([int(label) for label in labels]))
     else:

@@ -135,7 +135,7 @@ class Networks:
 
         A stored network may have one output, a score. It then rounds nothing, and reads only the first of `whole`.
         """
-        (count, _, width), n_outputs, n = self.first.shape, self.last.shape[2], len(lengths)
+        width, n_outputs, n = self.first.shape[2], self.last.shape[2], len(lengths)
         inputs = partial(_rounded, bits=8) if n_outputs > 1 else np.asarray
         vocabulary, total = inputs(_blocks(*words)), np.zeros((n_outputs, n), np.float32)
         pooled = _blocks(np.zeros((n, 2 * width), np.float32), whole[:, : self.second.shape[1] - 2 * width - 1])
@@ -143,4 +143,4 @@ class Networks:
             pooled[:n, :width], pooled[:n, width : 2 * width] = _pool(_product(vocabulary, first), ids, lengths)
             outputs = _product(inputs(_blocks(_product(inputs(pooled), second))), last, -np.inf)[:n]
             total += _softmax(outputs).T if n_outputs > 1 else outputs.T
-        return total.T / count
+        return total.T / len(self.first)

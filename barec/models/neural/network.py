@@ -58,7 +58,7 @@ class Network(nn.Module):
     @property
     def graphed(self) -> bool:
         """Whether its training steps are replayed as CUDA graphs. A model that must save memory gains nothing by it."""
-        is_wanted = os.environ.get("BAREC_CUDA_GRAPHS") != "0"
+        is_wanted = os.environ.get("BAREC_CUDA_GRAPHS") == "1"
         return is_wanted and self.packs and self.head.weight.is_cuda and not self.backbone.is_gradient_checkpointing
 
     def batch(self, sentences: Sequence[Ints], packed: bool = True) -> Batch:

@@ -1,4 +1,4 @@
-"""A second device for a machine that has none. It computes on the CPU, and like a GPU it refuses tensors of two devices.
+"""A second device for a machine that has none. It computes on the CPU, and like a GPU it refuses to mix devices.
 
 Importing this registers the device with torch for good, so do it only in a process of its own. It stands in for neither
 autocast nor CUDA graphs.
