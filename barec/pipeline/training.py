@@ -25,7 +25,7 @@ from ..members.spec import Watch
 from ..members.store import Manifest, Member
 from ..members.updating import add_scores, make_member
 from ..metrics import score_lines
-from .measuring import estimates, summary
+from .measuring import baseline, estimates, summary
 from .recipe import load_recipe
 from .results import apart_from
 from .system import copy_model
@@ -47,6 +47,7 @@ class Trained:
         scores, gold = member.scores(task, whole).filter(whole.is_unseen), task.targets(whole.unseen)
         predicted = task.alone(scores, gold, scores)
         self.scores = estimates(task, gold, predicted, ties(whole.unseen))
+        self._baseline = baseline(self.corpus, whole.unseen)
         self._panels = task.panels(gold, predicted, whole.unseen)
 
     def __fspath__(self) -> str:
@@ -56,7 +57,8 @@ class Trained:
 
     def __repr__(self) -> str:
         task = self.corpus.task
-        headline = summary({"headline": task.headline, "validation": self.scores, "caveat": self.corpus.caveat})
+        scores = self.scores | {"baseline": self._baseline}
+        headline = summary({"headline": task.headline, "validation": scores, "caveat": self.corpus.caveat})
         return f"{self.member.name} on validation\n{score_lines(task.statistics(), self.scores)}\n{headline}"
 
     def _repr_html_(self) -> str:

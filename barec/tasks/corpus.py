@@ -50,6 +50,11 @@ class Corpus:
     columns: Columns = Columns()
 
     @property
+    def first(self) -> Split:
+        """`train`, or else `validation`: the split that says what the labels are."""
+        return next(iter(self.splits.values()))
+
+    @property
     def scored(self) -> dict[str, Split]:
         """The splits that members score: all but `train`."""
         return {name: split for name, split in self.splits.items() if name != "train"}

@@ -122,6 +122,11 @@ class Task(ABC):
     def alone(self, tuning: pl.DataFrame, targets: Targets, scores: pl.DataFrame) -> Targets:
         """One member's predictions for `scores`, by the plainest rule that its `tuning` scores give."""
 
+    def trivial(self, targets: Targets, n_rows: int) -> Targets:
+        """The baseline that reads no text: the commonest of these labels, for every row."""
+        labels, counts = np.unique(targets, return_counts=True)
+        return np.full(n_rows, labels[counts.argmax()])
+
     @abstractmethod
     def pool(self, scores: Mapping[str, pl.DataFrame], table: Table) -> BasePool:
         """Members' scores for the table's rows, by name, as one pool."""
@@ -171,11 +176,21 @@ class Task(ABC):
         """What the report shows of the errors."""
         return []
 
+    def severity(self, gold: Targets, predicted: Targets, scores: Sequence[pl.DataFrame]) -> Floats:
+        """How bad each row's mistake is, and 0 if it has none. `scores` are the members'."""
+        return np.asarray(gold != predicted, np.float64)
+
     # Writing
 
     @abstractmethod
     def prediction_columns(self, predicted: Targets) -> dict[str, pl.Series]:
         """Targets as columns of labels."""
+
+    def in_words(self, targets: Targets, texts: Sequence[str]) -> list[str]:
+        """Each text's labels, for a person to read."""
+        columns = self.prediction_columns(targets)
+        named = [[f"{name}: " * (len(columns) > 1) + str(cell) for cell in cells] for name, cells in columns.items()]
+        return [", ".join(row) for row in zip(*named, strict=True)]
 
     def csv(self, ids: Any, predicted: Targets, heading: str = "") -> bytes:
         """Predictions as a table, with their IDs under `heading`."""

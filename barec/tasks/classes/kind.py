@@ -18,7 +18,7 @@ import polars as pl
 from ...core.errors import BarecError, check_choice, examples
 from ...data.splits import Split
 from ...data.tables import Table, key
-from ...metrics import Ints, Statistic
+from ...metrics import Floats, Ints, Statistic
 from .ensemble import ClassEnsemble, ClassPool, joint_strata
 from .labels import Labels, find_classes, find_segments, positions, read_classes, target_columns
 from .metrics import Scoring, class_panels, segment_panel
@@ -162,6 +162,10 @@ class Classes(Task):
         likeliest = [each.argmax(axis=1) for each in self._arrays(scores)]
         return np.column_stack([*likeliest, np.full(len(scores), len(self.segments))])
 
+    def trivial(self, targets: Ints, n_rows: int) -> Ints:
+        commonest = [np.bincount(column).argmax() for column in targets.T[:-1]]
+        return np.tile([*commonest, len(self.segments)], (n_rows, 1))
+
     @property
     def headline(self) -> str:
         return "micro_f1" if self.scoring.micro else "worst_segment_f1" if self.segments else "macro_f1"
@@ -181,6 +185,12 @@ class Classes(Task):
         for at, (target, labels) in enumerate(self.classes.items()):
             found += class_panels(target, labels, gold[:, at], predicted[:, at])
         return found
+
+    def severity(self, gold: Ints, predicted: Ints, scores: Sequence[pl.DataFrame]) -> Floats:
+        """Each wrong target counts 1, and up to 1 more as the members doubt its gold class."""
+        rows, mean = np.arange(len(gold)), self._arrays(self.averaged(scores))
+        doubts = np.column_stack([1 - shares[rows, gold[:, at]] for at, shares in enumerate(mean)])
+        return np.asarray(((gold != predicted)[:, :-1] * (1 + doubts)).sum(axis=1))
 
     def prediction_columns(self, predicted: Ints) -> dict[str, pl.Series]:
         targets = enumerate(self.classes.items())

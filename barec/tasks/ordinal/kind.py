@@ -130,6 +130,9 @@ class Ordinal(Task):
         never = self.scale.write(np.setdiff1d(gold, predicted))
         return f"Never predicted: level {', '.join(never)}." if len(never) else ""
 
+    def severity(self, gold: Ints, predicted: Ints, scores: Sequence[pl.DataFrame]) -> Floats:
+        return np.asarray(abs(gold - predicted), np.float64)
+
     def panels(self, gold: Ints, predicted: Ints, split: Split | None = None) -> list[Panel]:
         n = len(self.scale)
         counts = np.bincount((gold - 1) * n + predicted - 1, minlength=n * n).reshape(n, n)

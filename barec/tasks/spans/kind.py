@@ -19,8 +19,8 @@ from ...core.errors import BarecError, NoRows, examples
 from ...data.conll import write_conll
 from ...data.splits import Split
 from ...data.tables import ROW, Table, read_table
-from ...data.tags import IOB2, TYPE, WOJOOD_TYPES, Scheme, Sentences, are_tags, spans_of
-from ...metrics import Ints, Statistic
+from ...data.tags import IOB2, TYPE, WOJOOD_TYPES, Scheme, Sentences, are_tags, as_sentences, spans_of
+from ...metrics import Floats, Ints, Statistic
 from .metrics import by_type, shown, span_statistics
 from barec.tasks.spans.vote import (
     FIELDS,
@@ -168,12 +168,26 @@ class Spans(Task):
     def alone(self, tuning: pl.DataFrame, targets: Sentences, scores: pl.DataFrame) -> Sentences:
         return by_sentence(spread(scores), len(scores))
 
+    def trivial(self, targets: Sentences, n_rows: int) -> Sentences:
+        """The commonest tag is O."""
+        return as_sentences(() for _ in range(n_rows))
+
     def statistics(self) -> dict[str, Statistic]:
         return span_statistics(self.types)
 
     def panels(self, gold: Sentences, predicted: Sentences, split: Split) -> list[Any]:
         listing = by_type(gold, predicted, self.types, read_tags(split, "label")[1])
         return [listing, shown(gold, predicted, split.rows["id"].to_list(), split.rows["text"].to_list())]
+
+    def severity(self, gold: Sentences, predicted: Sentences, scores: Sequence[pl.DataFrame]) -> Floats:
+        """The number of entities that are missed or invented."""
+        return np.array([len(set(wanted) ^ set(found)) for wanted, found in zip(gold, predicted, strict=True)], float)
+
+    def in_words(self, targets: Sentences, texts: Sequence[str]) -> list[str]:
+        return [
+            ", ".join(f"{' '.join(text.split(' ')[start:end])} ({name})" for start, end, name in spans) or "no entity"
+            for spans, text in zip(targets, texts, strict=True)
+        ]
 
     def prediction_columns(self, predicted: Sentences) -> dict[str, pl.Series]:
         cells = (" ".join(f"{start}:{end}:{name}" for start, end, name in spans) for spans in predicted)
