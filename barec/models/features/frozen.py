@@ -34,6 +34,7 @@ class Frozen:
     max_length: int = 128  # tokens of the text; the prompt is never cut
     four_bit: bool = False  # where a GPU and bitsandbytes allow
     revision: str = ""  # the hub's commit, or the hash of the folder
+    dtype: str = "float32"  # or "bfloat16", where the hardware computes in it
 
     def pinned(self) -> Self:
         """Tied to the weights as they are now, which a model fitted on these vectors will always need."""
@@ -57,7 +58,7 @@ def _precision(frozen: Frozen) -> dict[str, Any]:
     device = best_device()
     on_gpu = device.type == "cuda"
     four_bit = frozen.four_bit and on_gpu and all(map(util.find_spec, ("bitsandbytes", "accelerate")))
-    half = on_gpu and frozen.reading == "last" and has_bf16(device)
+    half = (frozen.dtype == "bfloat16" or (on_gpu and frozen.reading == "last")) and has_bf16(device)
     return {"device": device.type, "dtype": "bfloat16" if half else "float32", "four_bit": four_bit}
 
 

@@ -212,6 +212,7 @@ class Features:
     prompt: Prompt = "{text}"
     four_bit: bool = False  # the LLM, where a GPU and bitsandbytes allow
     max_length: Count = 128  # tokens of a text that a frozen model reads
+    bf16: bool = False  # the frozen models, where the hardware computes in it
 
     def __post_init__(self) -> None:
         for model, names in _OPTIONS.items():
@@ -226,8 +227,9 @@ class Features:
         encoder = Frozen("", self.pooling, self.embedding_layer, self.embedding_prompt)
         llm = Frozen("", "last", self.layer, self.prompt, four_bit=self.four_bit)
         readings = [(self.embeddings, encoder), (self.llm, llm), (self.classifiers, Frozen("", "classes"))]
+        dtype = "bfloat16" if self.bf16 else "float32"
         return [
-            replace(reading, source=backbone_settings(name)["source"], max_length=self.max_length)
+            replace(reading, source=backbone_settings(name)["source"], max_length=self.max_length, dtype=dtype)
             for names, reading in readings
             for name in map(str.strip, names.split(","))
             if name
