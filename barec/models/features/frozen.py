@@ -53,6 +53,8 @@ def _commit(source: str) -> str:
 # %% ../../../nbs/lib/models/features/02_frozen.ipynb #abfd2aa7
 def _precision(frozen: Frozen) -> dict[str, Any]:
     """Where and in what numbers the model runs. Each gives slightly different vectors."""
+    import torch
+
     from barec.models.neural.pretrained import best_device, training_floats
 
     device = best_device()
