@@ -34,6 +34,7 @@ class Frozen:
     max_length: int = 128  # tokens of the text; the prompt is never cut
     four_bit: bool = False  # where a GPU and bitsandbytes allow
     revision: str = ""  # the hub's commit, or the hash of the folder
+    dtype: str = "float32"  # or "bfloat16", where the hardware computes in it
 
     def pinned(self) -> Self:
         """Tied to the weights as they are now, which a model fitted on these vectors will always need."""
@@ -52,12 +53,15 @@ def _commit(source: str) -> str:
 # %% ../../../nbs/lib/models/features/02_frozen.ipynb #abfd2aa7
 def _precision(frozen: Frozen) -> dict[str, Any]:
     """Where and in what numbers the model runs. Each gives slightly different vectors."""
+    import torch
+
     from barec.models.neural.pretrained import best_device, training_floats
 
     device = best_device()
     on_gpu = device.type == "cuda"
     four_bit = frozen.four_bit and on_gpu and all(map(util.find_spec, ("bitsandbytes", "accelerate")))
-    half = on_gpu and frozen.reading == "last" and training_floats(device) == torch.bfloat16
+    wants_half = frozen.dtype == "bfloat16" or (on_gpu and frozen.reading == "last")
+    half = wants_half and training_floats(device) == torch.bfloat16
     return {"device": device.type, "dtype": "bfloat16" if half else "float32", "four_bit": four_bit}
 
 
