@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .core.errors import BarecError, check_choice, examples
-from .metrics import Floats, Ints, as_levels, level_counts
+from .metrics import Floats, Ints, as_levels, level_counts, statistics
 from .rounder import NoAgreement, as_scores, out_of_fold
 from .tasks.ensemble import BaseEnsemble, BasePool
-from .tasks.ordinal.blenders import BLENDERS, Mix, selected
-from .tasks.ordinal.decoders import DECODERS, DEFAULT_DECODER, Blend, Calibration
+from .tasks.ordinal.blenders import BLENDERS, Mix, ascent, judge_by, selected
+from .tasks.ordinal.decoders import DECODERS, DEFAULT_DECODER, EXPECTED, Blend, Calibration, expecting
 
 # %% ../nbs/lib/05_blending.ipynb #4699e3a1
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ class Scales:
 # %% ../nbs/lib/05_blending.ipynb #deccb6bb
 class Ensemble(BaseEnsemble[Pool]):
     """A blender and a decoder by name. `prior` holds the training set's count of each level; without it the fitting
-    rows' counts serve. `select` keeps only the seats that forward selection chooses."""
+    rows' counts serve. `select` keeps only the seats that forward selection chooses. A `metric` is the score to
+    aim for, and chooses the decoder if none is named."""
 
     SETTINGS = ("n_levels", "blender", "decoder", "prior", "select")
     _cross_fitted = staticmethod(out_of_fold)  # which guesses on a fold where the scores show nothing
@@ -78,12 +79,17 @@ class Ensemble(BaseEnsemble[Pool]):
         self,
         n_levels: int = 19,
         blender: str = "equal",
-        decoder: str = DEFAULT_DECODER,
+        decoder: str = "",
         prior: ArrayLike | None = None,
         select: bool = False,
+        metric: str = "",
     ) -> None:
         check_choice("blender", blender, BLENDERS)
-        check_choice("decoder", decoder, DECODERS)
+        decoder = decoder or {"": DEFAULT_DECODER, "qwk": "qwk"}.get(metric, EXPECTED)
+        check_choice("decoder", decoder, [*DECODERS, EXPECTED])
+        check_choice("metric", metric or "qwk", known := statistics(n_levels))
+        self._aim = None if metric in ("", "qwk") else known[metric]  # only fitting needs it, so it is not stored
+        self._decoder = DECODERS.get(decoder) or expecting(self._aim or known["accuracy"])
         self.n_levels, self.blender, self.decoder, self.select = int(n_levels), blender, decoder, select
         self.prior = None if prior is None else as_scores(prior, "prior's counts")
         if self.prior is not None and (len(self.prior) != n_levels or self.prior.min() < 0 or not self.prior.any()):
@@ -92,7 +98,7 @@ class Ensemble(BaseEnsemble[Pool]):
 
     @property
     def depends_on_other_rows(self) -> bool:
-        return DECODERS[self.decoder].depends_on_other_rows
+        return self._decoder.depends_on_other_rows
 
     def _gold(self, pool: Pool, y: ArrayLike) -> Ints:
         return fitting_levels(pool, y, self.n_levels)
@@ -102,13 +108,14 @@ class Ensemble(BaseEnsemble[Pool]):
         seats = self.seats_ if blender.averages_seeds else {name: [name] for name in sorted(pool.scores)}
         self.scales_ = Scales()
         z = self.scales_.of_seats(pool, seats)
-        kept = selected(z, y) if self.select else np.arange(len(z))
+        judge = judge_by(self._aim, y) if self._aim else None
+        kept = selected(z, y, judge) if self.select else np.arange(len(z))
         self.seats_ = {seat: seats[seat] for number, seat in enumerate(seats) if number in kept}
         self.voters_ = [voters for runs in self.seats_.values() if (voters := [*pool.only(runs).probabilities])]
-        self.mix_ = blender.fit(z[kept], y)
+        self.mix_ = ascent(z[kept], y, judge) if blender.fit is ascent else blender.fit(z[kept], y)
         self.calibration_ = Calibration.fit(self.mix_(z[kept]), self._votes(pool), y, self.n_levels)
         prior = level_counts(y, self.n_levels).astype(np.float64) if self.prior is None else self.prior
-        self.rule_ = DECODERS[self.decoder].fit(self.blend(pool), y, prior)
+        self.rule_ = self._decoder.fit(self.blend(pool), y, prior)
 
     def _votes(self, pool: Pool) -> Floats | None:
         """The mean over seats of their members' mean probabilities."""
@@ -128,7 +135,7 @@ class Ensemble(BaseEnsemble[Pool]):
 
     def score(self, pool: Pool) -> Floats:
         """The blended score that the decoder sees."""
-        return self.mixed(pool, DECODERS[self.decoder].z_scores_each_split)
+        return self.mixed(pool, self._decoder.z_scores_each_split)
 
     def probabilities(self, pool: Pool) -> Floats:
         """Each row's calibrated probability of each level. Under no decoder do they depend on the other rows."""
@@ -139,7 +146,7 @@ class Ensemble(BaseEnsemble[Pool]):
         return Blend(self.score(pool), self.probabilities(pool), voted=bool(self.voters_))
 
     def decoded(self, blend: Blend) -> Ints:
-        return DECODERS[self.decoder].levels(self.rule_, blend) if len(blend.score) else np.zeros(0, np.int64)
+        return self._decoder.levels(self.rule_, blend) if len(blend.score) else np.zeros(0, np.int64)
 
     def predict(self, pool: Pool) -> Ints:
         return self.decoded(self.blend(pool))

@@ -25,6 +25,7 @@ from numpy.typing import ArrayLike
 from ..core.files import atomic
 from ..core.pages import render
 from ..metrics import Floats
+from ..tasks.task import Listing, Panel
 
 # %% ../../nbs/lib/analysis/05_exhibits.ipynb #98316cf3
 COLUMN, PAGE = 7.7 / 2.54, 16 / 2.54
@@ -227,6 +228,21 @@ class Exhibits:
             table = tabulated(frame, columns, f"{caption} {self.note}")
             self._write(f"tables/{self._stem(name)}.tex", booktabs(table, self._stem(name)).encode())
         return tabulated(frame, columns, caption)
+
+    def panels(self, panels: Iterable[Any]) -> list[Any]:
+        """A report's confusions as figures, and its listings as tables. Panels that quote the corpus are left out."""
+        shown = []
+        for panel in panels:
+            name = panel.title.partition(":")[0].lower().removesuffix(" matrix")
+            if isinstance(panel, Panel):
+                shares = np.array(panel.counts) / np.sum(panel.counts, axis=1, keepdims=True).clip(min=1)
+                axes = "Share of the gold label's rows", "Predicted", "Gold"
+                shown.append(self.figure(name, heatmap(shares, panel.labels, short(panel.labels, 10), *axes)))
+            elif isinstance(panel, Listing) and panel.rows:
+                columns = {head: f"{{column_{at}{':' * bool(at)}}}" for at, head in enumerate(panel.header)}
+                frame = pl.DataFrame(list(panel.rows), orient="row")
+                shown.append(self.table(name, frame, columns, f"{panel.title}. {panel.note}".strip()))
+        return shown
 
     def _stem(self, name: str) -> str:
         return re.sub(r"[^\w-]+", "-", f"{self.study[:60]}-{name}").strip("-")

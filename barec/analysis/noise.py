@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from .study import ScoredRows
+from .study import Fleet, ScoredRows
 from ..blending import Ensemble
 from ..metrics import Floats, Ints
-from ..pipeline.bootstrap import Comparison, bootstrap, difference, interval, resampled, units_of
+from ..pipeline.bootstrap import Comparison, bootstrap, difference, interval, resampled, side_by_side, units_of
 from ..rounder import cut, exact_cutpoints, grid_cutpoints, line_cutpoints, nested_oof_qwk
 from ..tasks.ensemble import seats_of
 
@@ -44,25 +44,26 @@ def detectable_gain(rows: ScoredRows, a: Ints, b: Ints, resamples: int = 10_000,
 
 # %% ../../nbs/lib/analysis/02_noise.ipynb #f0b9b747
 def compare_many(
-    rows: ScoredRows, baseline: Ints, variants: Mapping[str, Ints], resamples: int = 10_000, seed: int = 0
+    rows: ScoredRows | Fleet, baseline: Ints, variants: Mapping[str, Ints], resamples: int = 10_000, seed: int = 0
 ) -> dict[str, Comparison]:
     """Each variant, as B, against the baseline, with intervals and p-values corrected for their number."""
-    qwk = rows.statistic
-    each = [units_of(qwk.row_sums(rows.y, pred), rows.groups, seed) for pred in (baseline, *variants.values())]
-    sums, n = np.hstack([units.sums for units in each]), each[0].effective
+    statistic = rows.statistic
+    each = [units_of(statistic.row_sums(rows.y, pred), rows.groups, seed) for pred in (baseline, *variants.values())]
+    sums, n = side_by_side([units.sums for units in each]), each[0].effective
 
     def of_each(totals: Floats) -> Floats:
-        return qwk.value(totals.reshape(*totals.shape[:-1], len(each), -1))
+        return statistic.value(totals.reshape(*totals.shape[:-1], len(each), -1))
 
     values, draws = of_each(sums.sum(axis=0)), resampled(sums, resamples, seed, of_each)
+    draws = draws[~np.isnan(draws).any(axis=1)]  # a resample may lack the class that a score is about
     deltas, gaps = values[1:] - values[0], draws[:, 1:] - draws[:, :1]
     sds = gaps.std(axis=0)
     # As in Student's t, dividing by a chi draw allows for the deviations having been estimated from few documents.
-    doubt = np.sqrt(np.random.default_rng(seed).chisquare(n - 1, resamples) / n)
+    doubt = np.sqrt(np.random.default_rng(seed).chisquare(n - 1, len(draws)) / n)
     luckiest = (abs(gaps - deltas) / np.maximum(sds, 1e-12)).max(axis=1, initial=0) / doubt
     reach, found = np.quantile(luckiest, 0.95), {}
     for name, value, delta, sd in zip(variants, values[1:], deltas, sds, strict=True):
-        p = (1 + (luckiest * sd >= abs(delta)).sum()) / (1 + resamples)
+        p = (1 + (luckiest * sd >= abs(delta)).sum()) / (1 + len(draws))
         low, high = float(delta - reach * sd), float(delta + reach * sd)
         found[name] = Comparison(
             float(values[0]), float(value), float(delta), low, high, float(p), each[0].unit, resamples, seed

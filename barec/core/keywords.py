@@ -65,6 +65,8 @@ class SplitOptions(CorpusOptions, total=False):
     validation: Annotated[Tables, "A file to tune the blend on, likewise."]
     test: Annotated[Tables, "A file to measure on, likewise."]
     blind: Annotated[Tables, "A file to predict for the submission, likewise."]
+    pool: Annotated[bool, "Train by folds on train and validation together, and tune and report out of fold."]
+    metric: Annotated[str, "The score to report first and to aim for: a key of score --json, such as positive_f1."]
 
 
 class BlendOptions(SplitOptions, total=False):

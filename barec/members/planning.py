@@ -64,10 +64,11 @@ def intended_manifest(spec: Spec, corpus: Corpus) -> Manifest:
     if not spec.learns:
         return manifest
     folds = folds_of(spec, corpus) if spec.folds else None
-    fitted, validation = folds.fitted if folds else corpus.splits["train"], corpus.splits["validation"].unseen
-    tuning = validation if spec.tunes and not folds else validation.part([])
+    fitted = folds.fitted if folds else corpus.splits["train"]
+    tuning = corpus.splits["validation"].unseen if spec.tunes and not folds else fitted.part([])
     training = {"fingerprint": _fingerprint(spec, corpus), "rows": len(fitted.rows)}
     training |= {"fold_hash": folds.hash} if folds else {}
+    training |= {"metric": task.headline} if spec.tunes and task.headline != task.usual_metric else {}
     rows, tuned, texts, tuned_texts = [fitted.hashes], [tuning.hashes], [fitted.text_hashes], [tuning.text_hashes]
     # To start from another member's model is to have seen that member's rows too.
     for parent in filter(None, (member.manifest for member in _parents(spec))):
@@ -101,6 +102,7 @@ def changes_in(member: Member, intended: Manifest) -> list[str]:
     changes = [name for name in after if before.get(name) != after[name] and name != "database"]
     changes += ["levels"] * (stored.levels != intended.levels)
     changes += ["training rows"] * (stored.training.get("fingerprint") != intended.training.get("fingerprint"))
+    changes += ["the metric that it stops by"] * (stored.training.get("metric") != intended.training.get("metric"))
     if not changes and (fold_hash := intended.training.get("fold_hash")):
         changes += ["folds"] * (stored.training.get("fold_hash", member.fold_hash) != fold_hash)
         changes += ["the rows that it stops on"] * (stored.tuned_on != intended.tuned_on)

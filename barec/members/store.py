@@ -153,6 +153,11 @@ class Member:
         return task.scores_of(split_files(self.folder)[split.name][0], split)
 
     @property
+    def is_pooled(self) -> bool:
+        """Whether it was made on a pooled corpus, which has no `validation` to score."""
+        return bool(self.fold_hash and self.manifest and "validation" not in self.manifest.splits)
+
+    @property
     def fold_hash(self) -> str:
         """Which folds its scores for `train` were held out in; "" if it has none."""
         return str(self.manifest.splits.get("train", {}).get("fold_hash", "")) if self.manifest else ""

@@ -48,7 +48,7 @@ class Tagger(Encoder):
     epochs: Count = 8
     head_lr: NonNegative = 3e-3
     warmup: Share = 0.1
-    patience: Natural = 3  # epochs in a row below the best micro-F1 before training stops; 0 trains them all
+    patience: Natural = 3  # epochs in a row below the best headline score before training stops; 0 trains them all
 
     @classmethod
     def defaults(cls, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -63,22 +63,30 @@ def _measure_split(results: Results, name: str) -> dict[str, Any]:
         shown = {key: each for key, each in task.statistics().items() if key in (task.headline, "macro_f1")}
         found = intervals(shown, gold[rows], predicted[rows], ties(split.part(np.flatnonzero(rows))), RESAMPLES)
         records = {key: as_record(each) for key, each in found.items()}
+        if task.headline not in records:  # it is about a class or a segment that these rows lack
+            return {}
         scores = task.scores(gold[rows], predicted[rows])
         return records[task.headline] | {"rows": int(rows.sum()), "scores": scores, "intervals": records}
 
     tuned_on = results.scores[tuning]
     alone = {member: task.alone(tuned_on[member], tuning_gold, frame) for member, frame in results.scores[name].items()}
+    by_domain = {domain: of_domain((split.rows["domain"] == domain).to_numpy()) for domain in _domains(split)}
     measured = {
         **estimates(task, gold, predicted, groups),
         "baseline": baseline(results.corpus, split),
         "members": {member: estimate(each) for member, each in alone.items()},
-        "domains": {domain: of_domain((split.rows["domain"] == domain).to_numpy()) for domain in _domains(split)},
+        "domains": {domain: found for domain, found in by_domain.items() if found},
     }
     if name == tuning:
-        if useless := [member for member, found in measured["members"].items() if found["value"] <= 0]:
+        useless = [member for member, found in measured["members"].items() if found["value"] <= 0]
+        if useless and task.headline == task.usual_metric:
             say(f"No better than chance on {name}, so better left out: {examples(useless)}.")
         try:
-            measured["nested"] = estimate(results.ensemble.nested(results.pools[name], gold, pooled_groups(split)))
+            is_nested = results.corpus.is_pooled
+            nested = (
+                predicted if is_nested else results.ensemble.nested(results.pools[name], gold, pooled_groups(split))
+            )
+            measured["nested"] = estimate(nested)
         except BarecError as error:
             say(f"{name.title()} is too small for a nested score: {error}")
     return measured
@@ -124,6 +132,7 @@ def measure(results: Results) -> dict[str, Any]:
         "headline": task.headline,
         "highlights": [task.headline, *highlights],
         "tuned_on": results.tuning.name,
+        "pooled": results.corpus.is_pooled,
         **({"fold_hash": results.members[0].fold_hash} if results.tuning.name == "train" else {}),
         "ensemble": {
             **ensemble.state()["settings"],
@@ -143,7 +152,7 @@ def document_results(results: Results) -> tuple[dict[str, bytes], dict[str, Any]
     documents = task.documents(results.corpus.scored.values())
     documents.fit(results.ensemble, unseen.pools[tuning], unseen.gold(tuning), unseen.tuning)
     files, scores = {}, {}
-    for name in (name for name in results.pools if name != "train"):
+    for name in (name for name in results.pools if name in results.corpus.scored):
         files[name] = task.csv(*documents.predict(results.pools[name], results.splits[name]), DOCUMENT_ID)
         if name in results.labelled:
             _, gold = documents.gold(unseen.gold(name), unseen.splits[name])
@@ -168,9 +177,11 @@ def summary(metrics: Mapping[str, Any]) -> str:
     for suffix, splits in (("", metrics), (" documents", metrics.get("documents", {}))):
         for name in (names := [name for name in ("train", "validation", "test") if name in splits]):
             scores = splits[name]
-            for key in metrics.get("highlights", [headline]) if name != "train" else ():
-                found.append((name + suffix, key, scores[key], _spread(scores["intervals"][key], scale_of(key))))
-            if nested := scores.get("nested"):
+            is_pooled = metrics.get("pooled") and name != "test"
+            label = f"{name}, pooled" if is_pooled else name + suffix
+            for key in metrics.get("highlights", [headline]) if is_pooled or name != "train" else ():
+                found.append((label, key, scores[key], _spread(scores["intervals"][key], scale_of(key))))
+            if not is_pooled and (nested := scores.get("nested")):
                 label = "train, out of fold" if name == "train" else f"{name}, nested"
                 found.append((label, headline, nested["value"], _spread(nested, scale_of(headline))))
             if every := scores.get("all_rows"):

@@ -13,21 +13,54 @@ import numpy as np
 import polars as pl
 
 from ..core.console import say
-from ..core.errors import examples
-from ..data.folds import check_enough
-from ..data.splits import Split
+from ..core.errors import BarecError, examples
+from ..data.folds import check_enough, pooled_groups
+from ..data.splits import POOLED_ROW, Split
 from ..members.store import Member, unpack_rows
+from ..metrics import Ints
 from ..tasks.corpus import Corpus
 from ..tasks.ensemble import BaseEnsemble, BasePool, Targets
 from ..tasks.task import Task
 
 # %% ../../nbs/lib/pipeline/04_results.ipynb #f12e56a1
+def _scored_out_of_fold(members: Sequence[Member], train: Split) -> Ints:
+    scored = np.all([member.manifest.has_scored(train) for member in members if member.manifest], axis=0)
+    rows = np.flatnonzero(scored)
+    return rows[np.argsort(train.hashes[rows])]
+
+
+def _held_out_of_pool(members: Sequence[Member], corpus: Corpus) -> Split:
+    train, hashes = corpus.splits["train"], {member.fold_hash for member in members}
+    rows = _scored_out_of_fold(members, train) if len(hashes) == 1 and all(hashes) else np.zeros(0, np.int64)
+    joined = rows[train.rows[POOLED_ROW].is_not_null().to_numpy()[rows]] if corpus.pooled_validation else rows[:0]
+    if not len(joined if corpus.pooled_validation else rows):
+        raise BarecError(
+            "With --pool, all members must be trained by the same folds of these labelled rows. "
+            "Train them with `barec run --pool`, or pass --no-pool."
+        )
+    for member in members:  # a parent model may have stopped early on these rows
+        if member.manifest and np.isin(train.hashes, unpack_rows(member.manifest.tuned_on)).any():
+            raise BarecError(f"Member {member.name} was tuned on some of the pooled rows, so its scores there leak.")
+    if unknown := _unknown(members):
+        cause = f"Others' models in {examples(unknown)} may have learned from train"
+        if not len(joined):
+            raise BarecError(f"{cause}, so the blend needs a validation file to be tuned on.")
+        say(f"{cause}, so the blend is tuned and measured on the rows of validation alone.")
+    return train.take(joined if unknown else rows, "train")
+
+
+def _unknown(members: Sequence[Member]) -> list[str]:
+    return [member.name for member in members if member.manifest and member.manifest.provenance]
+
+
 def held_out(members: Sequence[Member], corpus: Corpus) -> dict[str, Split]:
     """The rows of `train` that every member has scored out of fold, if they all used the same folds."""
+    if corpus.is_pooled:
+        return {"train": _held_out_of_pool(members, corpus)}
     hashes = {member.fold_hash for member in members}
     if hashes <= {""}:
         return {}
-    if unknown := [member.name for member in members if member.manifest and member.manifest.provenance]:
+    if unknown := _unknown(members):
         say(f"Others' models in {examples(unknown)} may have learned from train, so the blend is tuned on validation.")
         return {}
     if train := corpus.splits.get("train") if len(hashes) == 1 else None:
@@ -35,10 +68,8 @@ def held_out(members: Sequence[Member], corpus: Corpus) -> dict[str, Split]:
         if flattered := [name for name, rows in tuned.items() if np.isin(train.hashes, rows).any()]:
             say(f"{examples(flattered)} stopped early on held-out folds, so the blend is tuned on validation.")
             return {}
-        scored = np.all([member.manifest.has_scored(train) for member in members if member.manifest], axis=0)
-        if scored.any():
-            rows = np.flatnonzero(scored)
-            return {"train": train.take(rows[np.argsort(train.hashes[rows])], "train")}
+        if len(rows := _scored_out_of_fold(members, train)):
+            return {"train": train.take(rows, "train")}
     say("The members do not all share the same folds of this train file, so the blend is tuned on validation.")
     return {}
 
@@ -86,7 +117,28 @@ class Results:
         tuning = next(iter(splits.values()))
         ensemble.fit(pools[tuning.name].take(np.flatnonzero(tuning.is_unseen)), task.targets(tuning.unseen))
         predictions = {name: ensemble.predict(pool) for name, pool in pools.items()}
-        return cls(corpus, members, splits, scores, pools, ensemble, predictions)
+        if corpus.is_pooled:
+            predictions["train"] = ensemble.nested(pools["train"], task.targets(tuning), pooled_groups(tuning))
+        return cls(corpus, members, splits, scores, pools, ensemble, predictions)._with_pooled_validation()
+
+    def _with_pooled_validation(self) -> "Results":
+        if not (validation := self.corpus.pooled_validation):
+            return self
+        places = self.splits["train"].rows.select(POOLED_ROW).with_row_index().drop_nulls().sort(POOLED_ROW)
+        if len(places) < len(validation.rows):  # only some folds were trained
+            return self
+        rows = places["index"].cast(pl.Int64).to_numpy()
+
+        def with_part(by_split: dict[str, Any], part: Any) -> dict[str, Any]:
+            return {"train": None, "validation": part} | by_split
+
+        return replace(
+            self,
+            splits=with_part(self.splits, validation),
+            scores=with_part(self.scores, {member: each[rows] for member, each in self.scores["train"].items()}),
+            pools=with_part(self.pools, self.pools["train"].take(rows)),
+            predictions=with_part(self.predictions, self.predictions["train"][rows]),
+        )
 
     @cached_property
     def unseen(self) -> "Results":

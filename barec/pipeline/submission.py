@@ -84,7 +84,7 @@ def _separated(columns: Sequence[pl.Series], separator: str) -> bytes:
 
 
 def _table_writer(form: Submission, corpus: Corpus, split: Split, labels: Sequence[str]) -> Writer:
-    task, targets = corpus.task, corpus.splits["validation"].label_names
+    task, targets = corpus.task, corpus.first.label_names
     places = {name: at for at, name in enumerate(targets)} | ({"prediction": 0} if len(targets) == 1 else {})
     to_copy = [name for name in form.columns if key(name) not in places]
     if gold := [name for name in to_copy if key(name) in map(key, labels)]:

@@ -6,6 +6,7 @@ __all__ = ['Trained', 'train', 'predict']
 # %% ../../nbs/lib/pipeline/09_training.ipynb #d3eb5384
 import html
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Unpack
@@ -21,15 +22,15 @@ from ..data.folds import check_enough, ties
 from ..members.checkpoint import Checkpoint
 from ..members.encoder import Encoder
 from ..members.kinds import MEMBER_KINDS, for_task, spec_of
-from ..members.spec import Watch
+from ..members.spec import Spec, Watch
 from ..members.store import Manifest, Member
 from ..members.updating import add_scores, make_member
 from ..metrics import score_lines
 from .measuring import baseline, estimates, summary
-from .recipe import load_recipe
-from .results import apart_from
+from .recipe import POOL_FOLDS, load_recipe
+from .results import apart_from, held_out
 from .system import copy_model
-from ..tasks.corpus import OFFICIAL_KIND, Corpus, load_corpus, with_splits
+from ..tasks.corpus import OFFICIAL_KIND, Corpus, load_corpus, locate, with_splits
 from ..tasks.task import task_kind
 
 # %% ../../nbs/lib/pipeline/09_training.ipynb #164d04ae
@@ -38,11 +39,13 @@ def _is_same_model(one: Manifest | None, other: Manifest | None) -> bool:
 
 
 class Trained:
-    """A finished `member`, with its `scores` on validation. It stands for its folder wherever a path is wanted."""
+    """A finished `member`, with its `scores` on validation, or out of fold if that was pooled with train.
+
+    It stands for its folder wherever a path is wanted."""
 
     def __init__(self, member: Member, corpus: Corpus) -> None:
         self.member, self.corpus = member, apart_from([member], corpus)
-        task, whole = corpus.task, self.corpus.splits["validation"]
+        task, whole = corpus.task, self.corpus.splits.get("validation") or held_out([member], corpus)["train"]
         check_enough(whole)
         scores, gold = member.scores(task, whole).filter(whole.is_unseen), task.targets(whole.unseen)
         predicted = task.alone(scores, gold, scores)
@@ -56,10 +59,11 @@ class Trained:
         return str(self.member.folder)
 
     def __repr__(self) -> str:
-        task = self.corpus.task
-        scores = self.scores | {"baseline": self._baseline}
-        headline = summary({"headline": task.headline, "validation": scores, "caveat": self.corpus.caveat})
-        return f"{self.member.name} on validation\n{score_lines(task.statistics(), self.scores)}\n{headline}"
+        task, is_pooled = self.corpus.task, self.corpus.is_pooled
+        name, scores = "train" if is_pooled else "validation", self.scores | {"baseline": self._baseline}
+        headline = summary({"headline": task.headline, "pooled": is_pooled, name: scores, "caveat": self.corpus.caveat})
+        where = "the pooled rows, out of fold" if is_pooled else name
+        return f"{self.member.name} on {where}\n{score_lines(task.statistics(), self.scores)}\n{headline}"
 
     def _repr_html_(self) -> str:
         panels = (f"<h4>{html.escape(each.title)}</h4>{render(each.template, panel=each)}" for each in self._panels)
@@ -73,10 +77,16 @@ def _settings(options: Mapping[str, Any]) -> dict[str, Any]:
     return own | {name: value.item() for name, value in own.items() if isinstance(value, np.generic)}
 
 
-def _corpus(data: Data, options: SplitOptions) -> Corpus:
+def _corpus(data: Data, options: SplitOptions, pool: bool = False) -> Corpus:
     columns, kind, levels = reading(options)
     sample = load_recipe(task_kind(kind).recipe).sample if kind else ""
-    return load_corpus(with_splits(data, options), columns, kind, levels, sample)
+    layout = locate(with_splits(data, options), sample)
+    pool = options.get("pool", pool and "train" in layout.files)
+    return load_corpus(layout, columns, kind, levels, sample, options.get("metric", ""), pool)
+
+
+def _for_pool(spec: Spec, corpus: Corpus) -> Spec:
+    return replace(spec, folds=spec.folds or POOL_FOLDS) if corpus.is_pooled else spec
 
 
 def _folder(options: MemberOptions) -> Path:
@@ -94,7 +104,7 @@ def train(data: Data = "", *, watch: Watch | None = None, **options: Unpack[Trai
     spec = spec_of(for_task(kind, {"backbone": "arabertv02"} | _settings(options)))
     spec.check(kind)
     corpus = corpus or _corpus(data, options)
-    return Trained(make_member(spec, corpus, _folder(options), watch), corpus)
+    return Trained(make_member(_for_pool(spec, corpus), corpus, _folder(options), watch), corpus)
 
 # %% ../../nbs/lib/pipeline/09_training.ipynb #fd3845a9
 @public(Checkpoint)
@@ -106,8 +116,9 @@ def predict(source: File, data: Data = "", **options: Unpack[MemberOptions]) -> 
     settings, out = _settings(options), _folder(options)
     if not ((place := as_path(source)) / "manifest.json").is_file():
         spec, corpus = spec_of({"kind": Checkpoint.kind, "source": fspath(source), **settings}), _corpus(data, options)
-        return Trained(make_member(spec, corpus, out), corpus)
-    member, corpus = Member.open(place), _corpus(data, options)
+        return Trained(make_member(_for_pool(spec, corpus), corpus, out), corpus)
+    member = Member.open(place)
+    corpus = _corpus(data, options, member.is_pooled)
     if settings:
         raise BarecError(f"A member brings its own settings, so leave out {', '.join(settings)}.")
     for split in corpus.scored.values():

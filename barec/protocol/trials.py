@@ -100,10 +100,10 @@ class CrossValidation:
     """
 
     def __init__(self, corpus: Corpus, n_folds: int = 5, metric: str = "", test_rows: int = 0) -> None:
-        self.corpus, self.task, self.split = corpus, corpus.task, training_rows(corpus)
-        self.metric = metric or self.task.headline
+        self.corpus, self.task, self.split = corpus, corpus.task.judged_by(metric), training_rows(corpus)
+        self.metric = self.task.headline
         self.statistic = ranking(self.task, self.metric)
-        test = next(name for name in ("blind", "test", "validation") if name in corpus.splits)
+        test = next(name for name in ("blind", "test", "validation", "train") if name in corpus.splits)
         self.test_rows = test_rows or len(corpus.splits[test].rows)
         self.strata = self.task.strata(self.task.targets(self.split))
         folds = Folds.of(self.task, self.split, n_folds)  # the very folds of `barec run`

@@ -22,7 +22,7 @@ from ..data.columns import LEVEL, Columns
 from ..data.folds import Hashes, check_enough, learnable, pooled_folds, set_aside
 from ..data.layout import Layout
 from ..data.sources import SPLITS
-from ..data.splits import Split, read_split
+from ..data.splits import Split, pooled, read_split
 from ..data.tables import key, level_numbers
 from .task import Task, task_kind
 
@@ -42,12 +42,17 @@ def model_labelled(splits: Iterable[Split]) -> str:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`splits` always has `validation`."""
+    """`splits` has `validation`, unless the corpus is pooled: then its rows, if any, are in `train`."""
 
     name: str
     task: Task
     splits: dict[str, Split]
     columns: Columns = Columns()
+    pooled_validation: Split | None = None  # as it was read, if it has joined `train`
+
+    @property
+    def is_pooled(self) -> bool:
+        return "validation" not in self.splits
 
     @property
     def first(self) -> Split:
@@ -81,27 +86,37 @@ class Corpus:
 
     def __str__(self) -> str:
         """What barec has made of the files."""
-        targets = ", ".join(self.splits["validation"].label_names)
+        targets = ", ".join(self.first.label_names)
         sizes = ", ".join(f"{len(split.rows):,} {name}" for name, split in self.splits.items())
-        n_labels = len(self.task.counts(self.targets("validation")))
-        return f"{self.name}: {self.task.kind} task, {n_labels} labels in {targets}. Rows: {sizes}."
+        n_labels = len(self.task.counts(self.targets(self.first.name)))
+        pool = f" Train includes {len(joined.rows):,} of validation." if (joined := self.pooled_validation) else ""
+        return f"{self.name}: {self.task.kind} task, {n_labels} labels in {targets}. Rows: {sizes}.{pool}"
 
     @property
     def caveat(self) -> str:
         """What to say beside any score on this corpus."""
-        is_whole = all(len(each.rows) == OFFICIAL_SIZES.get(name, len(each.rows)) for name, each in self.splits.items())
-        is_partial = self.splits["validation"].has_barec_labels and not is_whole
+        sizes = {name: len(split.rows) for name, split in self.splits.items()}
+        if joined := self.pooled_validation:
+            sizes |= {"train": sizes["train"] - len(joined.rows), "validation": len(joined.rows)}
+        is_whole = all(size == OFFICIAL_SIZES.get(name, size) for name, size in sizes.items())
+        is_partial = self.first.has_barec_labels and not is_whole
         unofficial = "This is not the whole official BAREC corpus: scores are not comparable with the leaderboard."
         notes = [model_labelled(self.splits.values()) or unofficial * is_partial]
+        if joined:
+            rule = " That breaks the rule of BAREC's shared task, which allows training on train alone."
+            notes += [
+                f"Validation was pooled with train, and both are scored out of fold.{rule * joined.has_barec_labels}"
+            ]
         notes += [
             f"{1 - split.is_unseen.mean():.0%} of the {name} rows are copies of texts that were trained or tuned on, "
             f"so its scores are those of the other {split.is_unseen.sum():,} rows."
             for name, split in self.scored.items()
             if not split.is_unseen.all()
         ]
-        blank = {name: split.unlabelled for name, split in self.scored.items() if split.unlabelled}
+        measured = self.splits if self.is_pooled else self.scored
+        blank = {name: split.unlabelled for name, split in measured.items() if split.unlabelled}
         notes += [f"The scores leave out the {name} rows with a blank label ({n:,})." for name, n in blank.items()]
-        return " ".join(notes).strip()
+        return " ".join(filter(None, notes))
 
     def apart_from(self, fitted: Sequence[Hashes] = (), tuned: Sequence[Hashes] = ()) -> "Corpus":
         """The corpus with its copies set aside: those of its own texts, and of any that members learned elsewhere."""
@@ -218,8 +233,19 @@ def _check_disjoint(splits: dict[str, Split]) -> None:
             )
 
 
+def _check_defined(task: Task, split: Split) -> None:
+    if task.headline not in task.measuring(split).scores(gold := task.measuring(split).targets(split), gold):
+        raise BarecError(f"{split.source} has no row of the class or segment that {task.metric} is about.")
+
+
 def load_corpus(
-    data: Data | Layout = "", columns: Columns | None = None, kind: str = "", levels: str = "", sample: str = ""
+    data: Data | Layout = "",
+    columns: Columns | None = None,
+    kind: str = "",
+    levels: str = "",
+    sample: str = "",
+    metric: str = "",
+    pool: bool = False,
 ) -> Corpus:
     """The corpus that `locate` finds. If no `kind` of task is named, the labels tell."""
     layout = locate(data, sample)
@@ -227,16 +253,23 @@ def load_corpus(
     for name, paths in layout.files.items():
         like, is_ordered = next(iter(splits.values()), None), task_kind(kind).is_ordered if kind else bool(levels)
         splits[name] = read_split(name, paths, columns or Columns(), like=like, is_ordered=is_ordered)
+    if pool and "train" not in splits:
+        raise BarecError(f"{layout.name} has no train file for --pool to join validation to. Name one with --train.")
+    if joined := splits.pop("validation", None) if pool else None:
+        _check_disjoint({"train": splits["train"], "validation": joined})
+        splits["train"] = pooled(splits["train"], joined)
     labelled = [splits[name] for name in ("train", "validation") if name in splits]
-    task = task_of(labelled, kind, levels)
+    task = task_of(labelled, kind, levels).judged_by(metric)
     for split in splits.values():
         if split.label_name:
             task.targets(split)
-    if "validation" not in splits:
+    if "validation" not in splits and not pool:
         carved = _carve(splits.pop("train"), task)
         splits = carved | splits
-    corpus = Corpus(layout.name, task, splits, columns or Columns()).apart_from()
+    corpus = Corpus(layout.name, task, splits, columns or Columns(), joined).apart_from()
     _check_disjoint(corpus.splits)
     for split in corpus.splits.values():
         check_enough(split)
+        if metric and split.label_name:
+            _check_defined(task, split.unseen)
     return corpus

@@ -5,6 +5,7 @@ __all__ = ['DOCUMENT_ID', 'KINDS', 'Panel', 'Listing', 'Documents', 'Task', 'sco
            'task_kind']
 
 # %% ../../nbs/lib/tasks/01_task.ipynb #cb312b84
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -70,6 +71,7 @@ class Task(ABC):
     id_heading: ClassVar[str] = "ID"  # in a table of predictions
     is_ordered: ClassVar[bool] = False  # if so, targets are numbers that rise along a scale
     labels_tokens: ClassVar[bool] = False  # if so, a row's label fits only a text with as many tokens
+    metric: str = ""  # the key of the score that the user has chosen, if any; see `judged_by`
 
     # Labels
 
@@ -156,9 +158,22 @@ class Task(ABC):
         """The scores by key, as functions of per-row sums."""
 
     @property
-    def headline(self) -> str:
-        """The key of the score that ranks systems."""
+    def usual_metric(self) -> str:
+        """The key of the score that tasks like this one are ranked by."""
         return next(iter(self.statistics()))
+
+    @property
+    def headline(self) -> str:
+        """The key of the score that is reported first, and that ensembles and early stopping aim for."""
+        return self.metric or self.usual_metric
+
+    def judged_by(self, metric: str) -> Self:
+        """The same task with another headline. "" changes nothing."""
+        if not metric:
+            return self
+        check_choice("metric", metric, self.statistics())
+        vars(judged := copy.copy(self))["metric"] = metric  # a kind may be frozen
+        return judged
 
     def scores(self, gold: Targets, predicted: Targets) -> dict[str, float]:
         """The official scores."""
@@ -236,7 +251,7 @@ def ranking(task: Task, metric: str) -> Statistic:
     check_choice("metric", metric, statistics := task.statistics())
     if statistics[metric].is_error:
         rule = "Systems are compared by a score that is better when higher"
-        raise BarecError(f"{rule}, unlike {metric}. Try {task.headline}.")
+        raise BarecError(f"{rule}, unlike {metric}. Try {task.usual_metric}.")
     return statistics[metric]
 
 # %% ../../nbs/lib/tasks/01_task.ipynb #8165d59e

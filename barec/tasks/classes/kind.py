@@ -34,6 +34,7 @@ class Classes(Task):
 
     classes: Labels
     segments: tuple[str, ...] = ()
+    metric: str = ""
 
     kind = "classes"
     recipe = "classes-quick"
@@ -128,9 +129,10 @@ class Classes(Task):
     def ensemble(self, options: Mapping[str, Any], counts: Sequence[int] | None) -> ClassEnsemble:
         if others := [name for name, value in options.items() if value and name not in ("blender", "decoder")]:
             raise BarecError(f"An ensemble of classes takes a blender and a decoder, but no {examples(others)}.")
-        # Thresholds are fitted for macro-F1, which is not what a relation is judged by.
-        decoder = options.get("decoder") or ("argmax" if self.scoring.micro else "")
-        return ClassEnsemble(self.sizes, len(self.segments), options.get("blender") or "logits", decoder)
+        # Relations keep their likeliest class, unless the user asks for a metric.
+        decoder = options.get("decoder") or ("argmax" if self.scoring.micro and not self.metric else "")
+        goals = self.scoring.goals(self.headline)
+        return ClassEnsemble(self.sizes, len(self.segments), options.get("blender") or "logits", decoder, goals)
 
     def to_rule_out(self, names: Sequence[str], required: bool = True) -> list[str]:
         if len(self.classes) > 1:
@@ -167,8 +169,12 @@ class Classes(Task):
         return np.tile([*commonest, len(self.segments)], (n_rows, 1))
 
     @property
-    def headline(self) -> str:
+    def usual_metric(self) -> str:
         return "micro_f1" if self.scoring.micro else "worst_segment_f1" if self.segments else "macro_f1"
+
+    def judged_by(self, metric: str) -> Self:
+        self.scoring.goals(metric or self.headline)  # which says why a task has no positive_f1
+        return super().judged_by(metric)
 
     def measuring(self, split: Split) -> Self:
         found = find_segments([split])

@@ -13,11 +13,13 @@ import numpy as np
 import polars as pl
 
 from ...blending import Ensemble, Pool
+from ...core.console import say
 from ...core.errors import MAX_LEVELS, BarecError, examples
 from ...data.splits import Split
 from ...data.tables import Table, key, level_numbers
 from ...metrics import Floats, Ints, Statistic, level_counts, organisers_scores, statistics
 from ...rounder import NoAgreement, cut, line_cutpoints
+from .decoders import EXPECTED
 from .documents import DocumentLevels
 from .scale import BAREC, Scale
 from ..task import Panel, Task, read_probabilities, scores_by_id
@@ -44,6 +46,7 @@ class Ordinal(Task):
 
     scale: Scale = BAREC
     has_bands: bool = True  # if the scale is BAREC's
+    metric: str = ""
     kind = "ordinal"
     is_ordered = True
     recipe = "quick"
@@ -102,7 +105,11 @@ class Ordinal(Task):
         return Pool({name: frame["score"].to_numpy() for name, frame in frames.items()}, probabilities)
 
     def ensemble(self, options: Mapping[str, Any], counts: Sequence[int] | None) -> Ensemble:
-        return Ensemble(len(self.scale), **{**options, **({"prior": counts} if counts else {})})
+        settings: dict[str, Any] = {**options, **({"prior": counts} if counts else {})}
+        ensemble = Ensemble(len(self.scale), **settings, metric=self.metric)
+        if self.headline != "qwk" and ensemble.decoder != EXPECTED:
+            say(f"The decoder {ensemble.decoder} aims for QWK. To aim for {self.metric}, pass --decoder {EXPECTED}.")
+        return ensemble
 
     def documents(self, splits: Iterable[Split] = ()) -> DocumentLevels:
         for split in splits:

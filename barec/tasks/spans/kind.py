@@ -83,6 +83,7 @@ class Spans(Task):
     """Targets are tuples of `(start, end, type)`. A member stores a line for each span that it predicts."""
 
     types: tuple[str, ...] = WOJOOD_TYPES
+    metric: str = ""
     _remarked_on: set[str] = field(default_factory=set, init=False, compare=False, repr=False)
 
     kind = "spans"
@@ -163,7 +164,7 @@ class Spans(Task):
     def ensemble(self, options: Mapping[str, Any], counts: Sequence[int] | None) -> Vote:
         if odd := sorted(options.keys() - {"blender", "decoder"}):
             raise BarecError(f"A vote on spans takes a blender and a decoder, but not {examples(odd)}.")
-        return Vote(**options)
+        return Vote(**options, metric=self.headline)
 
     def alone(self, tuning: pl.DataFrame, targets: Sentences, scores: pl.DataFrame) -> Sentences:
         return by_sentence(spread(scores), len(scores))

@@ -19,9 +19,10 @@ from ...core.errors import BarecError, check_choice, examples
 from ...data.columns import ID
 from ...data.tables import ROW, Table
 from ...data.tags import Sentences, as_sentences
-from ...metrics import Floats, Ints
+from ...metrics import Ints
 from ..ensemble import BaseEnsemble, BasePool
 from ..f1 import f1
+from .metrics import GOLD, PREDICTED, RIGHT, span_statistics, tallies, types_in
 
 SPAN = ("start", "end", "type")
 FOUND = pl.Schema({"row": pl.Int64, "start": pl.Int64, "end": pl.Int64, "type": pl.String, "score": pl.Float64})
@@ -105,13 +106,19 @@ def ballot(pool: SpanPool, shares: Mapping[str, float], by_score: bool = False) 
     return candidates.filter(stays).select(*FOUND, "support")
 
 # %% ../../../nbs/lib/tasks/spans/02_vote.ipynb #771d95a6
-def best_threshold(support: Floats, right: NDArray[np.bool_], n_gold: int) -> float:
-    """The support that a span must exceed for the highest micro-F1."""
-    support, right = support[support > 0], right[support > 0]
-    if not right.any():
+def best_threshold(standing: pl.DataFrame, gold: Sentences, metric: str = "micro_f1") -> float:
+    """The `support` that a span must exceed for the highest score."""
+    standing = standing.filter(pl.col("support") > 0)
+    if not (right := are_right(standing, gold)).any():
         return 0.5
-    negated, level = np.unique(-support, return_inverse=True)
-    reached = f1(np.bincount(level, right).cumsum(), np.bincount(level).cumsum() + n_gold)
+    types = sorted({*types_in(gold), *standing["type"].unique(), metric.removeprefix("f1_")})
+    negated, level = np.unique(-standing["support"].to_numpy(), return_inverse=True)
+    kind = standing["type"].replace_strict(types, range(len(types))).to_numpy()
+    counts = np.zeros((len(negated), len(types) + 1, 3), np.int32)  # as `tallies` has them, for each level of support
+    np.add.at(counts[..., PREDICTED], (level, kind), 1)
+    np.add.at(counts[..., RIGHT], (level[right], kind[right]), 1)
+    counts[0, :, GOLD] = tallies(gold, gold, types)[..., GOLD].sum(axis=0)
+    reached = span_statistics(types)[metric].value(counts.cumsum(axis=0, dtype=np.float64).reshape(len(counts), -1))
     best = reached == reached.max()
     above, below = -negated[best], np.append(-negated[1:], 0)[best]
     thresholds = np.where((below <= 0.5) & (above > 0.5), 0.5, (above + below) / 2)
@@ -119,14 +126,14 @@ def best_threshold(support: Floats, right: NDArray[np.bool_], n_gold: int) -> fl
 
 # %% ../../../nbs/lib/tasks/spans/02_vote.ipynb #060fbf87
 class Vote(BaseEnsemble[SpanPool]):
-    """A blender and a decoder by name."""
+    """A blender and a decoder by name. A tuned threshold aims for the `metric`."""
 
     SETTINGS = ("blender", "decoder")
 
-    def __init__(self, blender: str = "majority", decoder: str = "tuned") -> None:
+    def __init__(self, blender: str = "majority", decoder: str = "tuned", metric: str = "micro_f1") -> None:
         check_choice("blender for spans", blender, ("majority", "weighted"))
         check_choice("decoder for spans", decoder, ("tuned", "half"))
-        self.blender, self.decoder = blender, decoder
+        self.blender, self.decoder, self.metric = blender, decoder, metric
 
     def _strata(self, y: Sentences) -> ArrayLike:
         return [*map(bool, y)]
@@ -138,8 +145,7 @@ class Vote(BaseEnsemble[SpanPool]):
             merit = np.array([np.mean([own[name] for name in names]) for names in self.seats_.values()])
             self.weights_ = merit / merit.sum() if merit.any() else self.weights_
         if self.decoder == "tuned":
-            standing = self._ballot(pool)
-            self.threshold_ = best_threshold(standing["support"].to_numpy(), are_right(standing, gold), n_gold)
+            self.threshold_ = best_threshold(self._ballot(pool), gold, self.metric)
 
     def _ballot(self, pool: SpanPool) -> pl.DataFrame:
         self._check(pool)
