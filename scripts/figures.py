@@ -33,6 +33,7 @@ NOTEBOOKS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
 }
 # The notebooks that run on one corpus: its name, and their further parameters.
 ONCE: dict[str, tuple[str, dict[str, Any]]] = {
+    "baseline": ("", {"out": "outputs"}),  # it reads three corpora
     "protocol": ("adab", {"out": "outputs"}),
     "morphoarabia": (
         "barec-mini",

@@ -81,8 +81,8 @@ def fit_offsets(
     return offsets
 
 # %% ../../../nbs/lib/tasks/classes/03_thresholds.ipynb #4d6a509c
-SPREAD = 0.5  # of the log-odds of naming a class, around those of its occurring
-ROWS_OF_EVIDENCE = 3
+SPREAD = 1.0  # of the log-odds of naming a class, around those of its occurring
+ROWS_OF_EVIDENCE = 10
 ROUNDS = 4
 
 
