@@ -78,8 +78,8 @@ def joint_strata(y: Ints) -> Ints:
 
 # %% ../../../nbs/lib/tasks/classes/04_ensemble.ipynb #4a13f220
 class ClassEnsemble(BaseEnsemble[ClassPool]):
-    """A blender and a decoder by name, for targets with `sizes` classes. The decoder is `shrunk` unless named,
-    or `argmax` for a vote. It is tuned for each target's goal, from `Scoring.goals(metric)`, or else for macro-F1."""
+    """A blender and a decoder by name, for targets with `sizes` classes. It is tuned for each target's goal, from
+    `Scoring.goals(metric)`, or else for macro-F1."""
 
     SETTINGS = ("sizes", "n_segments", "blender", "decoder")
 
@@ -91,13 +91,15 @@ class ClassEnsemble(BaseEnsemble[ClassPool]):
         decoder: str = "",
         goals: Sequence[Goal] = (),
     ) -> None:
-        decoder = decoder or ("argmax" if blender == "vote" else "shrunk")
+        self.goals = list(goals) or [MACRO_F1] * len(sizes)  # only fitting needs them, so they are not stored
+        # `thresholds` leaves a rare class where it is, which would ruin a score of that class alone.
+        tuned = "thresholds" if set(self.goals) == {MACRO_F1} else "shrunk"
+        decoder = decoder or ("argmax" if blender == "vote" else tuned)
         check_choice("blender", blender, BLENDERS)
         check_choice("decoder", decoder, DECODERS)
         if blender == "vote" and decoder != "argmax":
             raise BarecError(f"A vote has no probabilities for {decoder} to cut. Use the decoder argmax.")
         self.sizes, self.n_segments, self.blender, self.decoder = list(sizes), n_segments, blender, decoder
-        self.goals = list(goals) or [MACRO_F1] * len(sizes)  # only fitting needs them, so they are not stored
 
     def fit(self, pool: ClassPool, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         super().fit(pool, y)
