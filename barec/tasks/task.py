@@ -5,6 +5,7 @@ __all__ = ['DOCUMENT_ID', 'KINDS', 'Panel', 'Listing', 'Documents', 'Task', 'sco
            'task_kind']
 
 # %% ../../nbs/lib/tasks/01_task.ipynb #cb312b84
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -70,6 +71,7 @@ class Task(ABC):
     id_heading: ClassVar[str] = "ID"  # in a table of predictions
     is_ordered: ClassVar[bool] = False  # if so, targets are numbers that rise along a scale
     labels_tokens: ClassVar[bool] = False  # if so, a row's label fits only a text with as many tokens
+    metric: str = ""  # the key of the score that the user has chosen, if any; see `judged_by`
 
     # Labels
 
@@ -122,6 +124,11 @@ class Task(ABC):
     def alone(self, tuning: pl.DataFrame, targets: Targets, scores: pl.DataFrame) -> Targets:
         """One member's predictions for `scores`, by the plainest rule that its `tuning` scores give."""
 
+    def trivial(self, targets: Targets, n_rows: int) -> Targets:
+        """The baseline that reads no text: the commonest of these labels, for every row."""
+        labels, counts = np.unique(targets, return_counts=True)
+        return np.full(n_rows, labels[counts.argmax()])
+
     @abstractmethod
     def pool(self, scores: Mapping[str, pl.DataFrame], table: Table) -> BasePool:
         """Members' scores for the table's rows, by name, as one pool."""
@@ -151,9 +158,22 @@ class Task(ABC):
         """The scores by key, as functions of per-row sums."""
 
     @property
-    def headline(self) -> str:
-        """The key of the score that ranks systems."""
+    def usual_metric(self) -> str:
+        """The key of the score that tasks like this one are ranked by."""
         return next(iter(self.statistics()))
+
+    @property
+    def headline(self) -> str:
+        """The key of the score that is reported first, and that ensembles and early stopping aim for."""
+        return self.metric or self.usual_metric
+
+    def judged_by(self, metric: str) -> Self:
+        """The same task with another headline. "" changes nothing."""
+        if not metric:
+            return self
+        check_choice("metric", metric, self.statistics())
+        vars(judged := copy.copy(self))["metric"] = metric  # a kind may be frozen
+        return judged
 
     def scores(self, gold: Targets, predicted: Targets) -> dict[str, float]:
         """The official scores."""
@@ -171,11 +191,21 @@ class Task(ABC):
         """What the report shows of the errors."""
         return []
 
+    def severity(self, gold: Targets, predicted: Targets, scores: Sequence[pl.DataFrame]) -> Floats:
+        """How bad each row's mistake is, and 0 if it has none. `scores` are the members'."""
+        return np.asarray(gold != predicted, np.float64)
+
     # Writing
 
     @abstractmethod
     def prediction_columns(self, predicted: Targets) -> dict[str, pl.Series]:
         """Targets as columns of labels."""
+
+    def in_words(self, targets: Targets, texts: Sequence[str]) -> list[str]:
+        """Each text's labels, for a person to read."""
+        columns = self.prediction_columns(targets)
+        named = [[f"{name}: " * (len(columns) > 1) + str(cell) for cell in cells] for name, cells in columns.items()]
+        return [", ".join(row) for row in zip(*named, strict=True)]
 
     def csv(self, ids: Any, predicted: Targets, heading: str = "") -> bytes:
         """Predictions as a table, with their IDs under `heading`."""
@@ -221,7 +251,7 @@ def ranking(task: Task, metric: str) -> Statistic:
     check_choice("metric", metric, statistics := task.statistics())
     if statistics[metric].is_error:
         rule = "Systems are compared by a score that is better when higher"
-        raise BarecError(f"{rule}, unlike {metric}. Try {task.headline}.")
+        raise BarecError(f"{rule}, unlike {metric}. Try {task.usual_metric}.")
     return statistics[metric]
 
 # %% ../../nbs/lib/tasks/01_task.ipynb #8165d59e
