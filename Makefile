@@ -1,10 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Flags of the notebook cells to run as well: download, testdata, slow.
+# Flags of the notebook cells to run as well: download, testdata, browser, slow.
 FLAGS ?=
 DATA ?= $(BAREC_TESTDATA)/barec-mini
 
-.PHONY: run test test-slow lint lab figures benchmarks model testdata
+.PHONY: run test test-slow lint lab figures benchmarks model ruler testdata
 
 run: .venv/core  ## The main job on the bundled sample
 	$(BIN)/barec run
@@ -33,6 +33,9 @@ benchmarks: .venv/all testdata  ## Time everything again; give it a quiet machin
 model: .venv/core  ## Retrain the shipped model on DATA, which is a folder or hub
 	$(BIN)/python scripts/model.py "$(DATA)"
 
+ruler: .venv/core  ## Compute the ruler of reading matter again from DATA, which is a folder
+	$(BIN)/python scripts/ruler.py "$(DATA)"
+
 testdata:
 	@test -d "$(BAREC_TESTDATA)" || { echo "Set BAREC_TESTDATA; see data/README.md." >&2; exit 1; }
 
@@ -43,5 +46,5 @@ testdata:
 
 .venv/all: .venv/core
 	$(BIN)/pip install -q torch==2.13.0
-	$(BIN)/pip install -q -e ".[train,morph,cluster,dev]" -e dev
+	$(BIN)/pip install -q -e ".[train,morph,cluster,serve,dev]" -e dev
 	touch $@

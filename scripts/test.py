@@ -15,7 +15,7 @@ from barec_dev.testing.checks import scratch
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = Path(sysconfig.get_path("scripts"))
-FLAGS = ("download", "testdata", "slow")
+FLAGS = ("download", "testdata", "browser", "slow")
 DIRECTIVE = re.compile(rf"#\s*\|\s*(default_exp [\w.]+|export|hide|{'|'.join(FLAGS)})\s*")
 
 
