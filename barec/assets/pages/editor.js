@@ -13,7 +13,8 @@ const EXAMPLE = `رحلة قطرة ماء
 
 const books = []; // each has a draft, its sentences and its summary
 let book, untitled = 0;
-const sheet = new Sheet($("text"), $("shading"), shades, edited, showSentence);
+const label = ({ level, kind }) => (kind === "prose" ? level : `${level} ${t(kind)}`);
+const sheet = new Sheet($("text"), $("shading"), shades, { label, onEdit: edited, onChoose: showSentence });
 
 function t(english, ...values) {
   const words = (root.lang === "ar" && given.arabic[english]) || english;
@@ -23,7 +24,7 @@ function t(english, ...values) {
 // Talking to the server
 
 async function post(path, body) {
-  if (!(body instanceof Blob)) body = new Blob([JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value)]);
+  if (!(body instanceof Blob)) body = new Blob([JSON.stringify(body, (_, value) => (typeof value === "string" ? value.toWellFormed() : value))]);
   if (body.size > given.mostBytes) throw Error(t("It is over the limit of {} MB. Split it into smaller parts.", given.mostBytes >> 20));
   const response = await fetch(path, { method: "POST", body }).catch(() => {
     throw Error(t("barec does not answer. Start barec serve again."));
@@ -34,18 +35,23 @@ async function post(path, body) {
 
 const options = () => ({ target: $("target").value || null, language: root.lang });
 const isolated = (name) => `\u2068${name}\u2069`;
-const tell = (what, why) => $("messages").appendChild(make("p", {}, what, " ", make("bdi", {}, why)));
+
+function tell(what, why = "") {
+  const option = why.includes(" --") && make("small", {}, " ", t("That option belongs to the command barec grade."));
+  return $("messages").appendChild(make("p", {}, what, " ", make("bdi", {}, why), option));
+}
 
 /** Grade each book that has changed, the open one first. An answer that has been overtaken is dropped. */
-let isGrading = false;
+let isGrading = false, pause;
 async function regrade() {
   if (isGrading) return;
   isGrading = true;
-  for (let next; (next = [book, ...books].find((each) => each.isStale)); ) {
+  for (let next, done = 0; !pause && (next = [book, ...books].find((each) => each.isStale)); ) {
     next.isStale = false;
     next.complaint?.remove();
     try {
-      const { sentences, documents } = await (await post("api/grade", { ...next.draft, ...options(), places: true })).json();
+      const response = await post("api/grade", { ...next.draft, ...options(), places: true });
+      const { sentences, documents } = await response.json();
       if (next.isStale) continue;
       Object.assign(next, { sentences: inUnits(next.draft.text, sentences), summary: documents[0] });
     } catch (error) {
@@ -53,24 +59,24 @@ async function regrade() {
       next.complaint = tell(t("Could not grade {}.", isolated(next.draft.name)), error.message);
     }
     if (next === book) sheet.paint(), showSummary();
-    showShelf();
+    if (++done % 10 === 0) showShelf();
   }
+  showShelf();
   isGrading = false;
-  $("desk").ariaBusy = false;
+  $("desk").ariaBusy = Boolean(pause);
 }
 
-let pause;
 function regradeSoon(changed, milliseconds = 0) {
   for (const each of changed) each.isStale = true;
   $("desk").ariaBusy = true;
   clearTimeout(pause);
-  pause = setTimeout(regrade, milliseconds);
+  pause = setTimeout(() => ((pause = undefined), regrade()), milliseconds);
 }
 
 function edited() {
   book.isUnsaved = true;
   if (!book.draft.text) book.draft = { name: book.draft.name, text: "" }; // what comes next is not from its file
-  regradeSoon([book], 120);
+  regradeSoon([book], Math.min(120 + book.draft.text.length / 2000, 500)); // a long text waits for a longer pause
 }
 
 // The shelf
@@ -159,17 +165,17 @@ function showShelf() {
 
 function showSummary() {
   const { summary } = book;
-  fill($("name"), make("bdi", {}, book.draft.name));
+  fill($("name"), summary && scoreChip(summary), make("bdi", {}, book.draft.name));
   $("whole").classList.toggle("idle", !summary);
   $("hard").hidden = !summary?.above_target;
   $("ruler")?.toggleAttribute("hidden", !summary?.graded);
   $("ruler")?.style.setProperty("--score", summary?.score);
   if (!summary?.graded) return fill($("summary"), line("quiet", summary ? t("No sentence could be graded.") : t("Its score will be here.")));
-  const counts = [t("{} of {} sentences graded", summary.graded, summary.sentences), `${t("Median")}: ${summary.median}`];
+  const counts = [t("{} of {} sentences graded", summary.graded, summary.sentences), `${t("Median")}: ${summary.median}`, `${t("90th percentile")}: ${summary.percentile_90}`];
   fill($("summary"),
     line("headline", scoreChip(summary), summary.ruler ?? t("Score")),
     verdict(summary),
-    line("quiet", [...counts, `${t("90th percentile")}: ${summary.percentile_90}`].join(" · ")),
+    line("quiet counts", ...counts.map((count) => line("", count))),
     wordList(t("Words to teach first"), summary.words_to_teach));
 }
 

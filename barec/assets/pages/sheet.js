@@ -18,13 +18,29 @@ export function inUnits(text, sentences) {
   return sentences.map((each) => ({ ...each, start: units[each.start], end: units[each.end] }));
 }
 
-/** Keep the shading in place through an edit, until the new grades come. */
-function moved(sentences, before, after) {
-  const most = Math.min(before.length, after.length), growth = after.length - before.length;
+/** How many items two sequences share at their start, and then at their end. */
+function sharedEnds(before, after) {
+  const most = Math.min(before.length, after.length);
   let head = 0, tail = 0;
   while (head < most && before[head] === after[head]) head++;
   while (tail < most - head && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
-  const stop = before.length - tail;
+  return [head, tail];
+}
+
+function shaded(piece) {
+  if (typeof piece === "string") return piece;
+  const { written, className, shade, hard, label } = piece, words = hard.length ? written.split(WORD) : [written];
+  const span = make("span", { className }, ...words.map((word) => (hard.includes(word) ? make("mark", {}, word) : word)));
+  span.dataset.level = label;
+  if (shade) span.style.setProperty("--shade", shade);
+  span.normalize();
+  return span;
+}
+
+/** Keep the shading in place through an edit at this offset, until the new grades come. */
+function moved(sentences, offset, before, after) {
+  const [same, tail] = sharedEnds(before, after), growth = after.length - before.length;
+  const head = offset + same, stop = offset + before.length - tail;
   return sentences.filter((each) => {
     if (each.end <= head) return true;
     if (each.start >= stop) each.start += growth;
@@ -45,9 +61,9 @@ function partStarts(text) {
 }
 
 export class Sheet {
-  /** `onEdit` hears of each change to the text, and `onChoose` of the sentence at the caret. */
-  constructor(area, shading, shades, onEdit, onChoose) {
-    Object.assign(this, { area, shading, shades, onEdit, onChoose });
+  /** `label` gives what stands over a sentence. `onEdit` hears of each change to the text, and `onChoose` of the sentence at the caret. */
+  constructor(area, shading, shades, { label, onEdit, onChoose }) {
+    Object.assign(this, { area, shading, shades, label, onEdit, onChoose });
     area.addEventListener("input", () => this.edit(area.value, area.selectionEnd));
     area.addEventListener("paste", (event) => {
       const pasted = event.clipboardData.getData("text/plain").replace(/\r\n?/g, "\n");
@@ -84,7 +100,7 @@ export class Sheet {
   edit(shown, caret) {
     const { book, from, to } = this, before = book.draft.text;
     book.draft.text = before.slice(0, from) + shown + before.slice(to);
-    book.sentences = moved(book.sentences, before, book.draft.text);
+    book.sentences = moved(book.sentences, from, before.slice(from, to), shown);
     this.starts = this.starts.map((start, part) => (part > this.part ? start + shown.length - (to - from) : start));
     if (shown.length >= 3 * PART) {
       this.open(book, from + caret);
@@ -107,25 +123,33 @@ export class Sheet {
     this.shading.querySelector(".chosen").scrollIntoView({ block: "nearest" });
   }
 
-  paint() {
-    const { from, to, chosen } = this, text = this.book.draft.text, pieces = [];
-    let at = from;
-    for (const each of this.book.sentences) {
-      if (each.end <= from || each.start >= to) continue;
-      const start = Math.max(each.start, from), end = Math.min(each.end, to), written = text.slice(start, end);
-      const words = each.hardest_words?.length ? written.split(WORD) : [written];
-      const span = make("span", {}, ...words.map((word) => (each.hardest_words?.includes(word) ? make("mark", {}, word) : word)));
-      span.classList.toggle("above", each.above_target === true);
-      span.classList.toggle("within", each.above_target === false);
-      span.classList.toggle("chosen", each === chosen);
-      if (!each.reason) {
-        span.dataset.level = each.level;
-        span.style.setProperty("--shade", this.shades.get(each.level));
-      }
-      pieces.push(text.slice(at, start), span);
-      at = end;
+  /** The lines of this part. Each is a list of plain strings and of sentences' pieces. */
+  lines(chosen) {
+    const { from, to } = this, { draft: { text }, sentences } = this.book, lines = [[]];
+    const write = (start, end, dress = (written) => written) => text.slice(start, end).split("\n").forEach((written, at) => {
+      if (at) lines.push([]);
+      if (written) lines.at(-1).push(dress(written, at === 0));
+    });
+    let done = from;
+    for (const each of sentences.filter(({ start, end }) => end > from && start < to)) {
+      const start = Math.max(each.start, from), shade = this.shades.get(each.level), hard = each.hardest_words ?? [];
+      const className = `${{ true: "above", false: "within" }[each.above_target] ?? ""} ${each === chosen ? "chosen" : ""}`;
+      write(done, start);
+      write(start, (done = Math.min(each.end, to)), (written, isFirst) => (
+        { written, className, shade, hard, label: isFirst && shade ? this.label(each) : "" }));
     }
-    this.shading.replaceChildren(...pieces, `${text.slice(at, to)}\n`);
+    write(done, to);
+    return lines;
+  }
+
+  /** Draw only the lines that have changed, since laying out Arabic is what takes the time. */
+  paint() {
+    const { chosen, shading, drawn = [] } = this, lines = this.lines(chosen);
+    this.drawn = lines.map((pieces) => JSON.stringify(pieces));
+    const [head, tail] = sharedEnds(drawn, this.drawn), old = [...shading.children];
+    const fresh = lines.slice(head, lines.length - tail).map((pieces) => make("div", {}, ...pieces.map(shaded), "\n"));
+    for (const line of old.slice(head, old.length - tail)) line.remove();
+    tail ? old.at(-tail).before(...fresh) : shading.append(...fresh);
     this.onChoose(chosen);
   }
 }
