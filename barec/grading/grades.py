@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from numbers import Real
-from operator import or_
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -53,9 +52,8 @@ class Grader:
         describe = self.describe if target is None else self.presenter.with_target(self.describe, target)
         if (segment := self.columns.segment) and "segment" not in rows:
             say(f"There is no {segment} column (--segment), so every row gets the rule that all segments share.")
-        grades = records(rows.with_row_index(ROW, 1), describe, self.presenter.arabic_only)
-        kept = [name for name in (*self.presenter.layout, *more) if name in rows]
-        return map(or_, grades, rows[kept].iter_rows(named=True)) if kept else grades
+        last = (*self.presenter.layout, *more)
+        return records(rows.with_row_index(ROW, 1), describe, self.presenter.arabic_only, last)
 
 
 def load_grader(system: str | Path, view: str = "") -> Grader:

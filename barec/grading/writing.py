@@ -7,8 +7,8 @@ __all__ = ['Record', 'Said', 'Describe', 'ROW_KEYS', 'refusals', 'records', 'as_
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise, repeat
 from types import SimpleNamespace
 from typing import Any
 
@@ -48,20 +48,21 @@ def _pieces(rows: pl.DataFrame, characters: int = 1_500_000) -> Iterator[pl.Data
         yield rows[start:stop]
 
 
-def records(rows: pl.DataFrame, describe: Describe, arabic_only: bool) -> Iterator[Record]:
+def records(rows: pl.DataFrame, describe: Describe, arabic_only: bool, last: Sequence[str] = ()) -> Iterator[Record]:
     """Each row with what `describe` says of it, or with the `reason` why it was not asked or would not say."""
     with progress("sentences", len(rows)) as reached:
         done = 0
         for piece in _pieces(rows):
             why_not = refusals(piece["text"], arabic_only)
-            said = describe(piece.filter(why_not.is_null()))
-            said["reason"] = said.pop("reason", [None] * why_not.null_count())
-            known = piece.select(name for name in ROW_KEYS if name in piece)
-            names, described = [*known.columns, *said], zip(*said.values(), strict=True)
-            nothing = (None,) * (len(said) - 1)
-            for row, reason in zip(known.rows(), why_not.to_list(), strict=True):
-                values = (reason,) if reason else next(described)
-                yield dict(zip(names, row + (values if values[-1] is None else nothing + values[-1:]), strict=False))
+            asked = why_not.is_null().arg_true()
+            said = describe(piece[asked])
+            why_not.scatter(asked, pl.Series(said.pop("reason", [None] * len(asked)), dtype=pl.String))
+            answers = pl.repeat(-1, len(piece), eager=True).scatter(asked, pl.int_range(len(asked), eager=True))
+            places = answers.set(why_not.is_not_null(), -1).to_list()  # in what is said, which ends in a None
+            columns: dict[str, Iterable[Any]] = {name: piece[name].to_list() for name in ROW_KEYS if name in piece}
+            columns |= {name: map([*values, None].__getitem__, places) for name, values in said.items()}
+            columns |= {"reason": why_not.to_list()} | {name: piece[name].to_list() for name in last if name in piece}
+            yield from map(dict, map(zip, repeat(list(columns)), zip(*columns.values(), strict=True)))
             reached(done := done + len(piece))
 
 # %% ../../nbs/lib/grading/01_writing.ipynb #a573eb85
