@@ -100,7 +100,7 @@ def arabic_judge(predict: Predict | None = None, folder: Path = SHIPPED) -> Judg
         else:
             own = dict.fromkeys(system.scorers, system.task.score_columns(scores[:n], cast(Floats, shares)[:n]))
             verdict = raised(
-                _decided(cast(Ensemble, system.ensemble), cast(Pool, system.task.pool(own))), floors.levels
+                _decided(cast(Ensemble, system.ensemble), cast(Ordinal, system.task).pool(own)), floors.levels
             )
 
         alone = np.zeros(len(is_uncommon))

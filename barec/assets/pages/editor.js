@@ -13,7 +13,7 @@ const EXAMPLE = `رحلة قطرة ماء
 
 const books = []; // each has a draft, its sentences and its summary
 let book, untitled = 0;
-const label = ({ level, kind }) => (kind === "prose" ? level : `${level} ${t(kind)}`);
+const label = ({ level, kind }) => (kind === "prose" ? level : `${level} (${t(kind)})`);
 const sheet = new Sheet($("text"), $("shading"), shades, { label, onEdit: edited, onChoose: showSentence });
 
 function t(english, ...values) {
@@ -103,7 +103,6 @@ function remove(gone) {
 }
 
 async function read(files) {
-  $("messages").replaceChildren();
   let first;
   for (const file of files) {
     const waiting = tell(t("Reading {}…", isolated(file.name)));
@@ -119,6 +118,25 @@ async function read(files) {
     }
     waiting.remove();
   }
+}
+
+/** The files under a dropped file or folder, but for the hidden ones. */
+async function filesOf(entry) {
+  if (/^(\.|~\$|Thumbs\.db$|desktop\.ini$)/.test(entry.name)) return [];
+  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  const reader = entry.createReader(), entries = [];
+  for (let some; (some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) entries.push(...some);
+  return (await Promise.all(entries.map(filesOf))).flat();
+}
+
+async function dropped({ items }) {
+  $("messages").replaceChildren();
+  const found = [...items].filter(({ kind }) => kind === "file").map((item) => {
+    const entry = item.webkitGetAsEntry();
+    if (!entry?.isDirectory) return item.getAsFile();
+    return filesOf(entry).catch((error) => (tell(t("Could not read {}.", isolated(entry.name)), error.message), []));
+  });
+  read((await Promise.all(found)).flat());
 }
 
 async function download(format) {
@@ -228,6 +246,7 @@ function speak(language) {
 
 $("language").onclick = () => {
   speak(root.lang === "ar" ? "en" : "ar");
+  $("messages").replaceChildren();
   history.replaceState(null, "", `#${root.lang}`);
   regradeSoon(books);
 };
@@ -238,7 +257,11 @@ $("example").onclick = () => {
   regradeSoon([book]);
 };
 $("open").onclick = () => $("files").click();
-$("files").onchange = () => (read([...$("files").files]), ($("files").value = ""));
+$("files").onchange = () => {
+  $("messages").replaceChildren();
+  read([...$("files").files]);
+  $("files").value = ""; // so that the same file can be chosen again
+};
 $("previous").onclick = () => sheet.turn(sheet.part - 1);
 $("next").onclick = () => sheet.turn(sheet.part + 1);
 $("close").onclick = () => sheet.choose(null);
@@ -252,7 +275,7 @@ for (const name of ["dragover", "dragleave", "drop"]) {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", name === "dragover");
-    if (name === "drop") read([...event.dataTransfer.files]);
+    if (name === "drop") dropped(event.dataTransfer);
   });
 }
 addEventListener("beforeunload", (event) => books.some((each) => each.isUnsaved && each.draft.text) && event.preventDefault());

@@ -15,6 +15,7 @@ from scipy.stats import spearmanr
 
 import barec
 from barec.grading import reading
+from barec.grading.grades import shipped_grader
 from barec.tasks.corpus import load_corpus
 from barec_dev.benchmarks.measurement import side_by_side
 from barec_dev.testing.browser import in_browser, served, settled
@@ -51,8 +52,10 @@ def api_against_grade(text: str, turns: int = 50) -> pl.DataFrame:
 
 _WATCH = """() => {
   window.keys = [], window.stalls = [0];
-  addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(() => setTimeout(() => keys.push(performance.now() - timeStamp))));
-  new PerformanceObserver((list) => stalls.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+  const shown = (start) => setTimeout(() => keys.push(performance.now() - start));
+  addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(() => shown(timeStamp)));
+  const observer = new PerformanceObserver((list) => stalls.push(...list.getEntries().map((task) => task.duration)));
+  observer.observe({ type: "longtask" });
 }"""
 
 
@@ -92,11 +95,15 @@ def against_school_grades(passages: Path, resamples: int = 1000) -> pl.DataFrame
 
     rows = pl.read_csv(passages)
     texts, years = rows["text"].to_list(), rows["school_grade"].to_numpy()
-    documents = [barec.grade(text).documents[0] for text in texts]
+    grader = shipped_grader()
+    sentences = pl.concat(reading.of_pasted(text, document=str(at)) for at, text in enumerate(texts))
+    documents = sorted(
+        grader.presenter.summaries().of(grader.grades(sentences)), key=lambda each: int(each["document"])
+    )
     measures = {
         "score": [each["score"] for each in documents],
         "median level": [each["median"] for each in documents],
-        "words a sentence": [len(text.split()) / len(reading.of_pasted(text)) for text in texts],
+        "words a sentence": [each["words"] / each["graded"] for each in documents],
         "OSMAN, negated": [-textstat.osman(text) for text in texts],  # it rises with ease
     }
     draws, found = np.random.default_rng(0).integers(len(years), size=(resamples, len(years))), []
