@@ -130,7 +130,7 @@ def train_member(spec: Spec, corpus: Corpus, work: Path, old: Path, watch: Watch
     if not _is_trained(draft, intended):
         for split in corpus.scored.values():  # a leak is found before the training, not after it
             Member(work, intended).check_unseen(split)
-        start, task, validation = time.monotonic(), corpus.task, corpus.splits["validation"].unseen
+        start, task, validation = time.monotonic(), corpus.task, corpus.splits.get("validation", corpus.first).unseen
         rows = training_rows(corpus) if spec.learns else validation
         if spec.folds and spec.learns:
             facts = fit_folds(spec, task, folds_of(spec, corpus), draft / "model", work, watch)

@@ -188,7 +188,7 @@ def trading(trade: float) -> Decoder:
     """The bent line, giving up QWK for exact accuracy at the rate `trade`."""
     return Decoder(partial(fit_trade, trade), best_trade)
 
-# %% ../../../nbs/lib/tasks/ordinal/03_decoders.ipynb #e7975ba0
+# %% ../../../nbs/lib/tasks/ordinal/03_decoders.ipynb #5a0bd297
 EXPECTED = "expected"
 
 
