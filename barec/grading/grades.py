@@ -30,6 +30,7 @@ from .phrases import Language, phrase
 from .presenters import ClassPresenter, Presenter, SpanPresenter
 from .summaries import shelf_lines
 from .writing import Describe, Record, as_csv, as_json, records
+from ..models.hub import published_system
 from ..pipeline.system import System
 from ..tasks.ordinal.kind import Ordinal
 
@@ -57,10 +58,12 @@ class Grader:
 
 
 def load_grader(system: str | Path, view: str = "") -> Grader:
-    """From a saved system, or from a checkpoint's hub id or folder with the `view` that it reads."""
+    """From the folder or hub id of a saved system, or of a checkpoint with the `view` that it reads."""
     path = Path(system)
     is_hub_id = len(path.parts) == 2 and not path.is_absolute() and not Path(path.parts[0]).exists()
-    if is_hub_id or (path / "config.json").is_file():
+    if is_hub_id and (fetched := published_system(path.as_posix())):
+        path = fetched
+    elif is_hub_id or (path / "config.json").is_file():
         levels = LevelPresenter(Ordinal())  # a bare checkpoint is taken to give BAREC's levels
         return Grader(levels, levels.checkpoint_describer(str(system), view), Columns())
     loaded = System.load(path)
@@ -134,7 +137,7 @@ def grade(
     """Grade each sentence of Arabic text on BAREC's 19 levels, or label text with a saved system.
 
     texts: Running text, a list with one sentence an item, one or more `Path`s, or a DataFrame.
-    system: A run, its `system/` or a checkpoint. Default: the shipped model.
+    system: A run, or the folder or hub id of a system or checkpoint. Default: the shipped model.
     target: A reader's level. Each grade then says whether it is `above_target`.
     view: The text that a checkpoint was trained on, if barec does not know it.
     segment: The column of segments, for a system that has them."""

@@ -26,9 +26,10 @@ from ..data.columns import reading
 from ..data.conll import read_conll
 from ..data.sources import SPLITS
 from ..members.planning import plan_member
+from ..members.readiness import analyse_once, described, problems
 from ..members.store import Member, find_members
 from ..members.updating import files_read, free_place, shelve
-from .fleet import check_finished, describe_plan, load_profile, run_array, try_members
+from .fleet import check_finished, describe_plan, load_profile, run_array, slurm_problems, try_members
 from .measuring import document_results, measure, report_html, summary
 from .recipe import Recipe, load_recipe
 from .results import Results
@@ -181,9 +182,6 @@ def run(data: Data = "", **options: Unpack[RunOptions]) -> Result:
     chosen = chosen.for_kind(corpus.task.kind).with_decoder(options.get("decoder", ""))
     chosen = chosen.by_folds() if corpus.is_pooled else chosen
     entry = Entry.of(chosen.submission, corpus, chosen.columns.labels)
-    if options.get("dry_run"):
-        say(str(corpus))
-        return Result(out, describe_plan(chosen.members, corpus, out))
     profile = load_profile(str(slurm)) if (slurm := options.get("slurm")) else None
     if not chosen.members:
         raise BarecError(f"The recipe {chosen.name} has no [[member]].")
@@ -192,6 +190,12 @@ def run(data: Data = "", **options: Unpack[RunOptions]) -> Result:
     corpus.task.ensemble(chosen.blending.options(), corpus.counts)
     if documents:
         corpus.task.documents(corpus.scored.values())
+    unmet = problems(chosen.members, corpus, out) + ([] if profile is None else slurm_problems(out))
+    if options.get("dry_run"):
+        say(str(corpus))
+        return Result(out, describe_plan(chosen.members, corpus, out) + f"\n\n{described(unmet)}" * bool(unmet))
+    if unmet:
+        raise BarecError(described(unmet))
     with locked(out / ".work" / "-run", out):
         _claim(out, [*corpus.files, *files_read(corpus, chosen.members)])
         say(str(corpus))
@@ -199,6 +203,7 @@ def run(data: Data = "", **options: Unpack[RunOptions]) -> Result:
         if profile is None:
             check_finished(try_members(chosen.members, corpus, out))
         elif due := [spec for spec in chosen.members if plan_member(spec, corpus, folders[spec.name]).action != "keep"]:
+            analyse_once(due, corpus)
             check_finished(run_array(due, load, out, profile))
         members = [Member.open(folders[name]) for name in sorted(folders)]
         return _write(Results.of(members, corpus, chosen.blending.options()), entry, out, documents)

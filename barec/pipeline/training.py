@@ -22,6 +22,7 @@ from ..data.folds import check_enough, ties
 from ..members.checkpoint import Checkpoint
 from ..members.encoder import Encoder
 from ..members.kinds import MEMBER_KINDS, for_task, spec_of
+from ..members.readiness import described, problems
 from ..members.spec import Spec, Watch
 from ..members.store import Manifest, Member
 from ..members.updating import add_scores, make_member
@@ -103,8 +104,10 @@ def train(data: Data = "", *, watch: Watch | None = None, **options: Unpack[Trai
     kind = type(corpus.task) if corpus else task_kind(options.get("task") or OFFICIAL_KIND)
     spec = spec_of(for_task(kind, {"backbone": "arabertv02"} | _settings(options)))
     spec.check(kind)
-    corpus = corpus or _corpus(data, options)
-    return Trained(make_member(_for_pool(spec, corpus), corpus, _folder(options), watch), corpus)
+    corpus, out = corpus or _corpus(data, options), _folder(options)
+    if unmet := problems([spec := _for_pool(spec, corpus)], corpus, out):
+        raise BarecError(described(unmet))
+    return Trained(make_member(spec, corpus, out, watch), corpus)
 
 # %% ../../nbs/lib/pipeline/09_training.ipynb #fd3845a9
 @public(Checkpoint)

@@ -74,8 +74,8 @@ def _load(frozen: Frozen) -> tuple[Any, Any]:
 
     source, precision = frozen.source, _precision(frozen)
     options = {} if Path(source).is_dir() else {"revision": frozen.revision}
-    with opening(source):
-        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False, **options)
+    with opening(source) as safely:
+        config = transformers.AutoConfig.from_pretrained(source, **safely, **options)
     if config.is_encoder_decoder and frozen.reading != "classes":
         raise BarecError(f"{source} is an encoder-decoder. Name an encoder, or a decoder-only language model.")
     text_config = config.get_text_config()

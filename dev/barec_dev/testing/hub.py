@@ -75,7 +75,8 @@ class _Handler(BaseHTTPRequestHandler):
 def mock_hub(models: Mapping[str, Path] | None = None) -> Iterator[MockHub]:
     """A running hub. A process started with its `environment` talks to it, and has an empty cache."""
     files = {
-        name: {path.name: path.read_bytes() for path in folder.iterdir()} for name, folder in (models or {}).items()
+        name: {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+        for name, folder in (models or {}).items()
     }
     files[REPOSITORY] = {}
     for split in OFFICIAL_SIZES:
