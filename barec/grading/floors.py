@@ -35,15 +35,16 @@ BY_WORD = (
     Rule(10, "إن or one of its sisters", "إنه إنها إنهم لكنه لكنها لأن لأنه لأنها لعل ليت"),
     Rule(10, "the particle قد", "قد لقد"),
     Rule(11, "a dual or plural relative", "الذين اللذان اللتان اللذين اللتين اللاتي اللواتي"),
-    Rule(12, "an exception", "إلا سوى"),
 )
+_LOOKALIKES = {"فقد", "فلم", "وليت"}  # he lost; a film; I turned
 BY_LENGTH = tuple(Rule(floor, f"more than {cap} distinct words") for floor, cap in enumerate(WORD_CAPS, 2))
 
 
 @cache
 def _rule_of() -> dict[str, int]:
     listed = enumerate(bare(rule.words for rule in BY_WORD))
-    return {before + word: at for at, words in listed for word in words.split() for before in ("", "و", "ف")}
+    forms = {before + word: at for at, words in listed for word in words.split() for before in ("", "و", "ف")}
+    return {form: at for form, at in forms.items() if form not in _LOOKALIKES}
 
 # %% ../../nbs/lib/grading/03_floors.ipynb #8be8081e
 @dataclass(frozen=True)

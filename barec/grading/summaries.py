@@ -6,19 +6,20 @@ __all__ = ['MOST_TAUGHT', 'Summaries', 'document_lines', 'shelf_lines']
 # %% ../../nbs/lib/grading/06_summaries.ipynb #68d77f9a
 import math
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .phrases import Language
+from .phrases import Language, arabic_reason
 from .reading.sentences import MARKS
 from .ruler import bands, placed
 from .writing import Record, printable
 
-# %% ../../nbs/lib/grading/06_summaries.ipynb #9c6dad96
+# %% ../../nbs/lib/grading/06_summaries.ipynb #7fb24a31
 MOST_TAUGHT = 10
-_ARTICLE = re.compile("^[وف]?(?:[بك]?[اٱ]ل|لل)(?=...)")
+_PREFIX = re.compile("^[وف]?(?:[بك]?ال|لل)?[وف]?(?=...)")  # so فلاة loses its ف with or without an article
+_ALEFS = str.maketrans("ٱٰ", "اا")
 
 
 @dataclass(slots=True)
@@ -29,7 +30,7 @@ class _HardWord:
 
 
 def _meet(words: dict[str, _HardWord], written: str, score: float) -> None:
-    word = words.setdefault(_ARTICLE.sub("", MARKS.sub("", written)), _HardWord(written))
+    word = words.setdefault(_PREFIX.sub("", MARKS.sub("", written.translate(_ALEFS))), _HardWord(written))
     word.written = min(word.written, written, key=len)
     word.sentences, word.score = word.sentences + 1, max(word.score, score)
 
@@ -73,6 +74,12 @@ class _Tally:
     prose: _Graded = field(default_factory=_Graded)
     others: _Graded = field(default_factory=_Graded)
     hard_words: dict[str, _HardWord] = field(default_factory=dict)
+    refusals: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def reason(self) -> str | None:
+        """Why most of the sentences have no level, if that is so."""
+        return self.refusals.most_common(1)[0][0] if 2 * self.refusals.total() > self.sentences else None
 
     @property
     def counted(self) -> _Graded:
@@ -100,6 +107,8 @@ class Summaries:
                 graded.add(grade, self.labels.index(grade["level"]))
                 for word in grade["hardest_words"]:
                     _meet(tally.hard_words, word, grade["score"])
+            elif reason := grade.get("reason"):
+                tally.refusals[reason] += 1
             yield grade
 
     def of(self, grades: Iterable[Record]) -> "Summaries":
@@ -128,6 +137,7 @@ class Summaries:
             "score": score if counted else None,
             "words": counted.words,
             "words_to_teach": _to_teach(tally.hard_words),
+            "reason": arabic_reason(tally.reason) if tally.reason and self.language == "ar" else tally.reason,
         }
         if self.on_ruler:
             summary["ruler"] = placed(score, self.language) if counted else None
@@ -145,6 +155,7 @@ def _overlap_note(summaries: Summaries) -> Iterator[str]:
 def document_lines(summaries: Summaries) -> Iterator[str]:
     for each in summaries:
         yield f"\n{printable(each['document'])}: {each['graded']:,} of {each['sentences']:,} sentences graded"
+        yield f" ({each['reason']})" if each["reason"] else ""
         if not each["graded"]:
             yield "\n"
             continue
@@ -168,5 +179,6 @@ def shelf_lines(summaries: Summaries) -> Iterator[str]:
             cells += f"{each['above_target']:,} of {each['graded']:,}{', fits' * bool(each['fits'])}".ljust(15) + " "
         yield f"{cells}{printable(each['document'])}\n"
         notes = each.get("ruler"), each["words_to_teach"] and f"teach first: {' '.join(each['words_to_teach'])}"
-        yield from (f"{'':<{len(cells) + 2}}{note}\n" for note in notes if note)
+        unread = each["reason"] and f"most of it has no level: {each['reason']}"
+        yield from (f"{'':<{len(cells) + 2}}{note}\n" for note in (unread, *notes) if note)
     yield from _overlap_note(summaries)

@@ -41,6 +41,13 @@ function tell(what, why = "") {
   return $("messages").appendChild(make("p", {}, what, " ", make("bdi", {}, why), option));
 }
 
+/** A heading or a cell stays one while it is edited. Once lines are added or removed, they are known by their text. */
+function followKinds(each) {
+  const lines = each.draft.text.split("\n").map((line) => line.trim()), known = new Map(Object.entries(each.draft.kinds));
+  if (each.kinds?.length !== lines.length) each.kinds = lines.map((line) => known.get(line));
+  else each.draft.kinds = Object.fromEntries(lines.map((line, at) => [line, each.kinds[at]]).filter(([line, kind]) => line && kind));
+}
+
 /** Grade each book that has changed, the open one first. An answer that has been overtaken is dropped. */
 let isGrading = false, pause;
 async function regrade() {
@@ -49,6 +56,7 @@ async function regrade() {
   for (let next, done = 0; !pause && (next = [book, ...books].find((each) => each.isStale)); ) {
     next.isStale = false;
     next.complaint?.remove();
+    if (next.draft.kinds) followKinds(next);
     try {
       const response = await post("api/grade", { ...next.draft, ...options(), places: true });
       const { sentences, documents } = await response.json();
@@ -188,12 +196,14 @@ function showSummary() {
   $("hard").hidden = !summary?.above_target;
   $("ruler")?.toggleAttribute("hidden", !summary?.graded);
   $("ruler")?.style.setProperty("--score", summary?.score);
-  if (!summary?.graded) return fill($("summary"), line("quiet", summary ? t("No sentence could be graded.") : t("Its score will be here.")));
+  const unread = summary?.reason && line("bad", summary.reason);
+  if (!summary?.graded) return fill($("summary"), line("quiet", summary ? t("No sentence could be graded.") : t("Its score will be here.")), unread);
   const counts = [t("{} of {} sentences graded", summary.graded, summary.sentences), `${t("Median")}: ${summary.median}`, `${t("90th percentile")}: ${summary.percentile_90}`];
   fill($("summary"),
     line("headline", scoreChip(summary), summary.ruler ?? t("Score")),
     verdict(summary),
     line("quiet counts", ...counts.map((count) => line("", count))),
+    unread,
     wordList(t("Words to teach first"), summary.words_to_teach));
 }
 

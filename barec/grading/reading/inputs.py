@@ -175,7 +175,7 @@ def _is_path(argument: str, arabic_only: bool) -> bool:
         return True
     if arabic_only and not re.search(r"[\u0621-\u064a\ufb50-\ufefc]", argument):  # as text, it could get no grade
         return is_word or argument.lower().endswith(_FILE_SUFFIXES)
-    return is_word and bool(re.search(r"^[.~]*/|\w\.[a-z]{2,5}$", argument))
+    return is_word and bool(re.search(r"^[.~]*/|/$|\w\.[a-z]{2,5}$", argument))
 
 
 def of_arguments(

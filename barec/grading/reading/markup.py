@@ -24,7 +24,10 @@ _BLOCKS = {
     *re.split(" ", "address article aside blockquote body center dd details div dl dt fieldset figcaption figure"),
     *re.split(" ", "footer form header hr legend li main ol p pre section summary table tr ul"),
 }
-_UNREAD = set(re.split(" ", "button del iframe nav noscript rp rt script select style svg template textarea title"))
+_UNREAD = {
+    *re.split(" ", "audio button del dialog iframe nav noscript rp rt s script select strike style svg template"),
+    *re.split(" ", "textarea title video"),
+}
 _HIDING = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _FURNITURE = re.compile(r"navigation|noteref|backlink|pagebreak")
 

@@ -12,7 +12,7 @@ UNSEEN = "\u064b-\u065f\u0670\u0640\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069
 MARKS = re.compile(f"[{UNSEEN}]")
 STOPS = ".!?؟…۔۝﴾﴿"
 _VERSE = r"۝(?:\s?\d+)?|[﴾﴿]\s?\d+\s?[﴾﴿]"
-_NOTE = r"\s?\[\d[\d,،–-]{0,20}\]|\(\d{1,3}\)|[⁰¹²³⁴-⁹]"
+_NOTE = r"\s?\[\d[\d,،–-]{0,20}\]|\(\d{1,3}\)|\[[^\W\d_]\]|[⁰¹²³⁴-⁹†‡]|\*"
 _AFTER = f"[{UNSEEN}\\s]*(?:[.!?؟…۔»”)\\]]|{_VERSE})|[\"'’﴾](?![^\\W\\d])|{_NOTE}"
 ENDING = re.compile(f"(?=[{STOPS}])(?:[.!?؟…۔]|{_VERSE})(?:{_AFTER}){{0,1000}}[{UNSEEN}]*")
 _STOP = re.compile(f"[{STOPS}]")

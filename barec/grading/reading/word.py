@@ -8,6 +8,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from ...core.errors import MAX_TEXT_BYTES, BarecError
@@ -51,7 +52,9 @@ class _Reader:
         outline = _value(paragraph, "pPr/outlineLvl") or self.inherited(style, "pPr/outlineLvl") or "9"  # 9 is the body
         if outline != "9" or re.match(r"(?i)(heading \d|toc \d|(sub)?title$)", self.inherited(style, "name") or ""):
             return "heading"
-        return "prose" if next(paragraph.iterancestors(f"{_W}tc"), None) is None else "cell"
+        table = next(paragraph.iterancestors(f"{_W}tbl"), None)
+        is_prose = table is None or len(list(islice(table.iter(f"{_W}tc"), 2))) < 2  # one cell is only a frame
+        return "prose" if is_prose else "cell"
 
     def lines(self, part: Any) -> Iterator[Line]:
         text: list[str] = []
