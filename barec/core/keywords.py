@@ -90,6 +90,7 @@ class MemberOptions(SplitOptions, total=False):
 class TrainOptions(MemberOptions, total=False):
     backbone: Annotated[File, "An alias, a hub id or a folder. Default: arabertv02."]
     loss: Annotated[str, "For levels, such as reg (the default), ce or emd. A wrong name lists them all."]
+    pooling: Annotated[str, "How a text becomes one vector: token, which export needs, or mean-max."]
     seed: Annotated[int, "The random seed. Default: 42."]
     epochs: Annotated[int, "How many passes to make over train."]
     lr: Annotated[float, "The learning rate."]

@@ -30,7 +30,7 @@ from .phrases import Language, phrase
 from .presenters import ClassPresenter, Presenter, SpanPresenter
 from .summaries import shelf_lines
 from .writing import Describe, Record, as_csv, as_json, records
-from ..models.hub import published_system
+from ..models.hub import published_system, weights_of
 from ..pipeline.system import System
 from ..tasks.ordinal.kind import Ordinal
 
@@ -64,6 +64,7 @@ def load_grader(system: str | Path, view: str = "") -> Grader:
     if is_hub_id and (fetched := published_system(path.as_posix())):
         path = fetched
     elif is_hub_id or (path / "config.json").is_file():
+        weights_of(str(system))  # a mistyped name is refused as that
         levels = LevelPresenter(Ordinal())  # a bare checkpoint is taken to give BAREC's levels
         return Grader(levels, levels.checkpoint_describer(str(system), view), Columns())
     loaded = System.load(path)

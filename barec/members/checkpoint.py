@@ -20,6 +20,7 @@ from .spec import Job, Scorer, Spec
 from ..models.neural.packing import tokenise
 from ..models.neural.settings import loss_class, short_name
 from ..tasks.classes.kind import Classes
+from ..tasks.corpus import Corpus
 from ..tasks.task import Task
 
 # %% ../../nbs/lib/members/04_checkpoint.ipynb #2045179a
@@ -99,6 +100,24 @@ class Checkpoint(Spec):
         model = load_model(str(folder or self.source), AutoModelForSequenceClassification)
         return model, load_tokenizer(str(folder or self.tokenizer))
 
+    def _order(self, task: Task, config: Any) -> list[int] | None:
+        """Where each of the task's labels is among its outputs. A regressor has none."""
+        labels = [config.id2label[index] for index in range(config.num_labels)]
+        if len(named := self.labels.split(",") if self.labels else labels) != len(labels):
+            raise BarecError(f"{self.source} has {len(labels)} outputs, but labels lists {len(named)}.")
+        return None if len(labels) == 1 and task.is_ordered else output_order(task, self.source, named)
+
+    def check_start(self, corpus: Corpus) -> None:
+        from transformers import AutoConfig
+
+        from barec.models.neural.pretrained import load_tokenizer, opening
+
+        corpus.check_validation_apart(self.name)
+        with opening(self.source) as safely:
+            config = AutoConfig.from_pretrained(self.source, **safely)
+        self._order(corpus.task, config)
+        load_tokenizer(self.tokenizer)
+
     def fit(self, job: Job[Task]) -> dict[str, Any]:
         model, tokenizer = self.pretrained()  # our own copy, so that the member outlives changes on the hub
         model.save_pretrained(job.folder)
@@ -109,10 +128,7 @@ class Checkpoint(Spec):
         model, tokenizer = self.pretrained(folder)
         from barec.models.neural.finetune import classifier_outputs
 
-        labels = [model.config.id2label[index] for index in range(model.config.num_labels)]
-        if len(named := self.labels.split(",") if self.labels else labels) != len(labels):
-            raise BarecError(f"{self.source} has {len(labels)} outputs, but labels lists {len(named)}.")
-        order = None if len(labels) == 1 and task.is_ordered else output_order(task, self.source, named)
+        order = self._order(task, model.config)
 
         def score(table: Table) -> tuple[pl.DataFrame, int]:
             sentences, truncated, *_ = tokenise(tokenizer, self.text_view.of(table), self.max_length)

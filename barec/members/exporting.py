@@ -65,6 +65,7 @@ def _card(spec: Encoder, manifest: Manifest, labels: list[str]) -> str:
         rows=manifest.training["rows"],
         provenance=manifest.provenance,
         corpus=validation.get("corpus", ""),
+        caveat=validation.get("caveat", ""),
         scores=validation.get("scores", {}),
     )
 

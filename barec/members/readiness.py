@@ -6,8 +6,9 @@ __all__ = ['problems', 'described', 'analyse_once']
 # %% ../../nbs/lib/members/12_readiness.ipynb #8a626648
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from ..core.errors import BarecError, examples
@@ -41,12 +42,20 @@ def problems(specs: Sequence[Spec], corpus: Corpus, out: Path) -> list[str]:
         asked = {source: threads.submit(weights_of, source) for source in {s for e in fetching for s in e.sources()}}
 
     stopped: dict[str, list[str]] = defaultdict(list)
+
+    def passes(spec: Spec, check: Callable[[], object]) -> bool:
+        try:
+            check()
+        except BarecError as error:
+            stopped[str(error)].append(spec.name)
+            return False
+        return True
+
     for spec in due:
-        for need in [*spec.needs(), *(asked[source].result for source in spec.sources() if spec in fetching)]:
-            try:
-                need()
-            except BarecError as error:
-                stopped[str(error)].append(spec.name)
+        needs = [*spec.needs(), *(asked[source].result for source in spec.sources() if spec in fetching)]
+        met = [passes(spec, need) for need in needs]
+        if all(met) and actions[spec.name] == "train":
+            passes(spec, partial(spec.check_start, corpus))
     listed = [f"For {examples(dict.fromkeys(names), 2)}: {cause}" for cause, names in stopped.items()]
     if weights := {source: each.result() for source, each in asked.items() if not each.exception()}:
         from huggingface_hub.constants import HF_HUB_CACHE

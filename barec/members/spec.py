@@ -20,6 +20,7 @@ from ..core.settings import Natural, build
 from ..data.splits import Split
 from ..data.tables import Table
 from ..data.views import View
+from ..tasks.corpus import Corpus
 from ..tasks.task import Task
 
 Scorer = Callable[[Table], tuple[pl.DataFrame, int]]  # the task's score columns, and how many rows were truncated
@@ -91,6 +92,10 @@ class Spec(ABC):
                 f"Member {self.name} is for {' or '.join(self.tasks)} tasks, but these labels are {task.kind}. "
                 "Choose another recipe or other --data; or say what the labels are, with --task or --levels."
             )
+
+    def check_start(self, corpus: Corpus) -> None:
+        """Refuse what its pretrained files already show to be hopeless. It is asked once all its `needs` are met."""
+        return
 
     @property
     def tunes(self) -> bool:

@@ -14,6 +14,7 @@ from dataclasses import replace
 from importlib import metadata
 from itertools import count
 from pathlib import Path
+from typing import cast
 
 import polars as pl
 
@@ -24,7 +25,15 @@ from ..core.files import checksums, loading
 from ..data.splits import Split
 from .folds import fit_folds, load_folds
 from .kinds import spec_of
-from .planning import changes_in, folds_of, intended_manifest, plan_member, training_rows, unscored
+from barec.members.planning import (
+    RESCORE,
+    changes_in,
+    folds_of,
+    intended_manifest,
+    plan_member,
+    training_rows,
+    unscored,
+)
 from .spec import Job, Scorer, Spec, Watch, check_finite
 from .store import MARK, Manifest, Member, pack_rows, write_scores
 from ..tasks.corpus import Corpus
@@ -86,7 +95,11 @@ def add_scores(folder: Path, corpus: Corpus) -> Member:
         about |= {"metadata": read} if read else {}
         about |= {"fold_hash": fold_hash} if fold_hash else {}
         if split.name == "validation" and manifest.settings["kind"] == "encoder":  # for the card that `export` writes
-            about |= {"corpus": corpus.name, "scores": _scores_alone(corpus.task, split, scores)}
+            about |= {
+                "corpus": corpus.name,
+                "caveat": corpus.caveat,
+                "scores": _scores_alone(corpus.task, split, scores),
+            }
         manifest = replace(manifest, splits=others | {split.name: about})
         manifest.save(folder)
     return Member(folder, manifest)
@@ -195,4 +208,6 @@ def make_member(spec: Spec, corpus: Corpus, out: Path, watch: Watch | None = Non
             folder.parent.mkdir(exist_ok=True)
             files.replace(draft, folder)
             files.remove(work)
+        elif plan == RESCORE:
+            replace(cast(Manifest, Member.open(folder).manifest), settings=spec.settings(), splits={}).save(folder)
         return add_scores(folder, corpus)

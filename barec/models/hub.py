@@ -7,6 +7,7 @@ __all__ = ['unloadable', 'is_out_of_reach', 'Weights', 'weights_of', 'published_
 import json
 from contextlib import suppress
 from pathlib import Path
+from textwrap import shorten
 from typing import NamedTuple
 
 from ..core.errors import BarecError
@@ -15,7 +16,7 @@ from ..core.errors import BarecError
 def unloadable(source: str, cause: object) -> BarecError:
     """The refusal of a model, with the remedy."""
     return BarecError(
-        f"Cannot load the model {source}: {str(cause).strip().splitlines()[0][:200]}\n"
+        f"Cannot load the model {source}: {shorten(str(cause).strip().splitlines()[0], 300, placeholder=' …')}\n"
         "Check the name and the connection, and set HF_TOKEN if the model is private. Offline, fetch it elsewhere "
         "with `hf download NAME --local-dir FOLDER` and name that folder."
     )

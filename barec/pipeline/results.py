@@ -92,6 +92,8 @@ def read_members(
 def apart_from(members: Sequence[Member], corpus: Corpus) -> Corpus:
     """The corpus with copies set aside, also of texts that the members learned from another `train`."""
     manifests = [member.manifest for member in members if member.manifest]
+    for settings in (each.settings for each in manifests if each.settings.get("kind") == "checkpoint"):
+        corpus.check_validation_apart(settings["name"])
     return corpus.apart_from([each.texts("fitted") for each in manifests], [each.texts("tuned") for each in manifests])
 
 # %% ../../nbs/lib/pipeline/04_results.ipynb #eaa5a01f

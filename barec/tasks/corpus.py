@@ -75,6 +75,15 @@ class Corpus:
         """Every file that was read."""
         return [origin.source for split in self.splits.values() for origin in split.origins]
 
+    def check_validation_apart(self, member: str) -> None:
+        """Refuse to measure someone else's model on rows that were cut from `train`, which it may have learned."""
+        train, validation = self.splits.get("train"), self.splits.get("validation", self.pooled_validation)
+        if train and (not validation or validation.source == train.source):
+            raise BarecError(
+                f"The model in {member} may have learned from {train.source}, so it needs a validation file. "
+                "Put rows that it has not seen in a file of their own, and pass --validation."
+            )
+
     def targets(self, name: str) -> Any:
         """A labelled split's labels."""
         return self.task.targets(self.splits[name])
