@@ -81,7 +81,7 @@ def main(names: list[str]) -> None:
         check_choice("notebook", name, [*NOTEBOOKS, *ONCE, "benchmarks"])
     pool, mini = testdata("barec-pool").resolve(), testdata("barec-mini").resolve()
     for name in names or [*NOTEBOOKS, *ONCE]:
-        (notebook,) = ROOT.glob(f"nbs/*/{name}.ipynb")
+        (notebook,) = (path for folder in ("analysis", "systems") for path in ROOT.glob(f"nbs/{folder}/{name}.ipynb"))
         if name not in NOTEBOOKS:
             store_outputs(notebook, execute(notebook, **once(name)))
             continue
