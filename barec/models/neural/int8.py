@@ -8,10 +8,9 @@ import torch
 from torch import Tensor, nn
 
 # %% ../../../nbs/lib/models/neural/12_int8.ipynb #efce1e51
-def _whole_numbers(rows: Tensor) -> tuple[Tensor, Tensor]:
-    """Each row in int8, and the step that it is counted in."""
-    steps = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-12).div_(127)
-    return (rows * steps.reciprocal()).round_().to(torch.int8), steps
+def _steps(rows: Tensor, largest: int) -> Tensor:
+    """For each row, the step in which its largest number is `largest`."""
+    return torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_(min=1e-12).div_(largest)
 
 
 class Int8Linear(nn.Module):
@@ -19,17 +18,28 @@ class Int8Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self.numbers, steps = _whole_numbers(linear.weight.detach())
-        if not torch.cpu.get_capabilities().get("avx512_vnni"):  # torch would multiply them one by one
-            self.numbers = self.numbers.float()
-        self.steps = steps[:, 0]
+        weight = linear.weight.detach()
+        # AVX2 adds each pair of products in 16 bits, which 2 * 255 * 63 just fits.
+        self.steps = _steps(weight, 63)[:, 0]
+        self.numbers = (weight / self.steps[:, None]).round_()
+        if torch.cpu.get_capabilities().get("avx2"):
+            self.numbers = torch.ops.onednn.qlinear_prepack(self.numbers.to(torch.int8), None)
         self.bias = torch.zeros_like(self.steps) if linear.bias is None else linear.bias.detach()
 
+    def _times_weights(self, numbers: Tensor) -> Tensor:
+        """`numbers` are unsigned, with 128 for zero."""
+        if self.numbers.is_floating_point():
+            return (numbers.float() - 128) @ self.numbers.T * self.steps
+        weights = self.numbers, self.steps, torch.zeros_like(self.steps, dtype=torch.long)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            numbers, 1.0, 128, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product
+
     def forward(self, vectors: Tensor) -> Tensor:
-        numbers, steps = _whole_numbers(vectors.flatten(0, -2))
-        multiply = torch.mm if self.numbers.is_floating_point() else torch._int_mm
-        product = multiply(numbers.to(self.numbers.dtype), self.numbers.T).float().mul_(steps)
-        return torch.addcmul(self.bias, product, self.steps, out=product).view(*vectors.shape[:-1], -1)
+        steps = _steps(rows := vectors.flatten(0, -2), 127)
+        product = self._times_weights((rows * steps.reciprocal()).add_(128.5).to(torch.uint8))
+        return torch.addcmul(self.bias, product, steps, out=product).view(*vectors.shape[:-1], -1)
 
 
 def to_int8(model: nn.Module) -> None:
