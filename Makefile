@@ -12,7 +12,7 @@ run: .venv/core  ## The main job on the bundled sample
 test: .venv/all  ## Check that the export is current, then run every notebook
 	$(BIN)/python scripts/test.py $(FLAGS)
 
-test-slow: .venv/all  ## Kills, full disks, the oldest dependencies, Python 3.13 and a one-node Slurm (as root, with slurm-wlm and munge installed)
+test-slow: .venv/all  ## Kills, full disks, the oldest Python and dependencies, and a one-node Slurm (as root, with slurm-wlm and munge installed)
 	cluster/with_slurm.sh $(BIN)/python scripts/test.py slow --flagged
 
 lint: .venv/all
@@ -45,6 +45,5 @@ testdata:
 	touch $@
 
 .venv/all: .venv/core
-	$(BIN)/pip install -q torch==2.13.0
 	$(BIN)/pip install -q -e ".[train,morph,cluster,serve,dev]" -e dev
 	touch $@

@@ -61,7 +61,7 @@ def qwk_from_sums(sums: Floats) -> Floats:
     """QWK from totals of `qwk_sums` along the last axis; any other axes are kept."""
     n, y, p, yy, pp, yp = np.moveaxis(sums, -1, 0)
     agreement, spread = 2 * (n * yp - y * p), n * (yy + pp) - 2 * y * p
-    return np.where(spread > 0, agreement / np.where(spread > 0, spread, 1), 1.0)
+    return np.asarray(np.where(spread > 0, agreement / np.where(spread > 0, spread, 1), 1.0))
 
 
 def fold_qwk(y: ArrayLike, pred: ArrayLike, n_levels: int = 19) -> float:

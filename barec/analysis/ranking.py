@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from .noise import compare_many
-from .study import Fleet, Rows, ScoredRows, halvings
+from .study import Fleet, ScoredRows, halvings
 from ..blending import Scales, fitting_levels
 from ..core.errors import BarecError
 from ..metrics import Floats, Ints
@@ -115,7 +115,7 @@ def _greedy(rows: ScoredRows | Fleet) -> tuple[Ints, Floats]:
     return greedy_order(_seat_scores(rows)[0], rows.y)
 
 
-def _growing(tuning: Rows, scored: Rows, order: Ints) -> list[float]:
+def _growing[Rows: (ScoredRows, Fleet)](tuning: Rows, scored: Rows, order: Ints) -> list[float]:
     """The score of the first seat in `order`, of the first two, and so on."""
     if isinstance(tuning, Fleet):
         firsts = (order[: size + 1].tolist() for size in range(len(order)))

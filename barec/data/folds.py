@@ -91,7 +91,7 @@ def document_folds(groups: ArrayLike, strata: ArrayLike, n_folds: int = 5, seed:
         crowding = held @ (counts / totals) + held.sum(axis=1) * sizes[number] / len(document)
         fold[number] = crowding.argmin()
         held[fold[number]] += counts
-    return fold[document]
+    return np.asarray(fold[document])
 
 # %% ../../nbs/lib/data/10_folds.ipynb #a2165a39
 def _joined(split: "Split") -> NDArray[np.int64] | None:

@@ -67,7 +67,7 @@ def _subsets(names: Sequence[str], size: int, rng: np.random.Generator) -> list[
         return list(combinations(names, size))
     found: set[tuple[str, ...]] = set()
     while len(found) < MOST_SUBSETS:
-        found.add(tuple(names[number] for number in sorted(rng.choice(len(names), size, replace=False))))
+        found.add(tuple(names[number] for number in sorted(rng.choice(len(names), size, replace=False).tolist())))
     return sorted(found)
 
 

@@ -142,8 +142,8 @@ def _compute(frozen: Frozen, texts: Sequence[str]) -> Array:
             mask = torch.arange(width) < torch.tensor(list(map(len, batch)))[:, None]
             with torch.inference_mode():
                 output = model(input_ids=ids.to(model.device), attention_mask=mask.long().to(model.device))
-                for at, row in enumerate(rows):
-                    vectors[row] = _read(frozen, output, at, lengths[row]).cpu().numpy().copy()
+                for at, row in enumerate(rows.tolist()):
+                    vectors[row] = _read(frozen, output, at, int(lengths[row])).cpu().numpy().copy()
     found = np.column_stack([[vectors[row] for row in range(len(texts))], cut]).astype(np.float32)
     if not np.isfinite(found).all():
         raise BarecError(f"{frozen.source} gives vectors that are not finite. Its weights may be damaged.")

@@ -18,7 +18,7 @@ from scipy import sparse
 from ...core.errors import BarecError
 from ...core.settings import Count, Natural
 from ...data.splits import Split
-from ...data.tables import ByRow, Table
+from ...data.tables import Table
 from ...data.views import View
 from ..classical.ngrams import character_ngrams, idf_of, tf_idf, word_ngrams
 from ..classical.words import Array, chunks
@@ -43,7 +43,7 @@ class FeatureRows:
         """A bounded number of rows at a time."""
         return (replace(self, table=piece, truncated=0) for piece in self.table.pieces(at_once))
 
-    def derived(self, name: Hashable, compute: Callable[["FeatureRows"], ByRow]) -> ByRow:
+    def derived[ByRow](self, name: Hashable, compute: Callable[["FeatureRows"], ByRow]) -> ByRow:
         """What follows from each row alone, shared with the other folds and members."""
         reading = self.view.identity(), self.normalises
         return self.table.derived(name, lambda whole: compute(replace(self, table=whole)), reading)

@@ -108,7 +108,7 @@ def used_embeddings(backbone: Any, sentences: Sequence[Ints]) -> Iterator[list[I
     if type(table) is not nn.Embedding or not table.weight.requires_grad:
         yield list(sentences)
         return
-    used = np.unique(np.concatenate(sentences))
+    used: Any = np.unique(np.concatenate(sentences))  # torch's types admit no array as an index
     small = nn.Embedding(len(used), table.embedding_dim, _weight=table.weight.detach()[used])
     backbone.set_input_embeddings(small)
     try:

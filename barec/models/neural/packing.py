@@ -49,7 +49,7 @@ def pack(sentences: Sequence[Ints], n_rows: int, multiple: int = 1) -> dict[str,
     """
     lengths = np.array([len(sentence) for sentence in sentences])
     filled, rows, offsets = [0] * n_rows, np.empty_like(lengths), np.empty_like(lengths)
-    for index in np.argsort(-lengths, kind="stable"):
+    for index in np.argsort(-lengths, kind="stable").tolist():
         rows[index] = row = filled.index(min(filled))
         offsets[index] = filled[row]
         filled[row] += len(sentences[index])
@@ -83,7 +83,7 @@ def like_lengths(sentences: Sequence[Ints], tokens: int) -> Iterator[Ints]:
     order = np.argsort([-len(sentence) for sentence in sentences], kind="stable")
     start = 0
     while start < len(order):
-        size = max(1, tokens // len(sentences[order[start]]))
+        size = max(1, tokens // len(sentences[int(order[start])]))
         yield order[start : start + size]
         start += size
 

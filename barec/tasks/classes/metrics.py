@@ -200,7 +200,7 @@ def class_panels(target: str, labels: Sequence[str], gold: Ints, predicted: Ints
     if n <= MOST_SHOWN:
         return [Panel(f"Confusions of {target}: gold down, predictions across", labels, counts.tolist()), by_class]
     np.fill_diagonal(counts, 0)
-    worst = zip(*np.divmod(np.argsort(-counts.ravel(), kind="stable")[:MOST_SHOWN], n), strict=True)
+    worst = [divmod(cell, n) for cell in np.argsort(-counts.ravel(), kind="stable")[:MOST_SHOWN].tolist()]
     rows = [[labels[has], labels[said], f"{counts[has, said]:,}"] for has, said in worst if counts[has, said]]
     return [Listing(f"Most frequent confusions of {target}", ["Gold", "Predicted", "Rows"], rows), by_class]
 
@@ -208,14 +208,14 @@ def class_panels(target: str, labels: Sequence[str], gold: Ints, predicted: Ints
 def segment_panel(scoring: Scoring, segments: Ints, scores: Mapping[str, float]) -> Listing:
     """Each target's macro-F1 by segment, from the gold rows' segments and their `scores`."""
     names, slot = [*scoring.segments, "no segment"], slots(segments, pool := len(scoring.segments))
-    sizes, pooled = np.bincount(segments), np.unique(segments[slot >= pool])
+    sizes, pooled = np.bincount(segments).tolist(), np.unique(segments[slot >= pool])
 
     def row(name: str, size: int, key: str) -> list[str]:
         return [name, f"{size:,}", *(f"{100 * scores[scoring.prefix(target) + key]:.2f}" for target in scoring.classes)]
 
     rows, note = [row(names[each], sizes[each], f"segment.{names[each]}") for each in np.unique(slot[slot < pool])], ""
     if len(pooled):
-        rows.append(row("(pooled)", sizes[pooled].sum(), POOLED))
+        rows.append(row("(pooled)", sum(sizes[each] for each in pooled), POOLED))
         listed = examples((f"{names[each]} ({sizes[each]:,})" for each in pooled), 10)
         note = f"A segment needs {FEWEST_ROWS} rows for a score of its own. Pooled: {listed}."
         note += " The pool is itself too small to count as the worst segment." * bool(slot.max() > pool)

@@ -22,7 +22,7 @@ def _running(values: Ints, groups: Ints) -> Ints:
 
 def sweep(y: Ints, rivals: Ints, moved: int, goal: Goal = MACRO_F1) -> Floats:
     """The score when the first 0, 1, ..., n rows are given the class `moved`, and the rest their rivals."""
-    size, lost = max(y.max(), rivals.max(), moved) + 1, (y == rivals).astype(np.int64)
+    size, lost = max(int(y.max()), int(rivals.max()), moved) + 1, (y == rivals).astype(np.int64)
     right = np.bincount(rivals[y == rivals], minlength=size)
     named = np.bincount(y, minlength=size) + np.bincount(rivals, minlength=size)
     right_after = right[rivals] - _running(lost, rivals)
@@ -72,7 +72,7 @@ def fit_offsets(
     predicted, reached = (scores + offsets).argmax(axis=1), 0.0
     for _ in range(1 if n_classes == 2 else MOST_ROUNDS):
         before = reached
-        for moved in movable:
+        for moved in movable.tolist():
             rivals, margins = _contest(scores, offsets, predicted, moved)
             offsets[moved], reached = best_offset(y, rivals, moved, margins, offsets[moved], goal)
             predicted = np.where(margins < offsets[moved], moved, rivals)
@@ -103,7 +103,7 @@ def shrunk_offsets(scores: Floats, y: Ints, goal: Goal = MACRO_F1) -> Floats:
     n_classes = scores.shape[1]
     offsets, counts = np.zeros(n_classes), np.bincount(y, minlength=n_classes)
     movable, predicted = np.flatnonzero((counts > 0) & (counts < len(y))), scores.argmax(axis=1)
-    for moved in movable[:1] if n_classes == 2 else np.tile(movable, ROUNDS):
+    for moved in (movable[:1] if n_classes == 2 else np.tile(movable, ROUNDS)).tolist():
         rivals, margins = _contest(scores, offsets, predicted, moved)
         offsets[moved] = shrunk_offset(y, rivals, moved, margins, goal)
         predicted = np.where(margins < offsets[moved], moved, rivals)

@@ -141,7 +141,10 @@ class Vote(BaseEnsemble[SpanPool]):
     def _learn(self, pool: SpanPool, gold: Sentences) -> None:
         self.threshold_, n_gold = 0.5, sum(map(len, gold))
         if self.blender == "weighted":
-            own = {name: f1(are_right(each, gold).sum(), len(each) + n_gold) for name, each in pool.found.items()}
+            own = {
+                name: f1(np.asarray(are_right(each, gold).sum()), len(each) + n_gold)
+                for name, each in pool.found.items()
+            }
             merit = np.array([np.mean([own[name] for name in names]) for names in self.seats_.values()])
             self.weights_ = merit / merit.sum() if merit.any() else self.weights_
         if self.decoder == "tuned":
