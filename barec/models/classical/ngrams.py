@@ -85,7 +85,8 @@ def ridge(x: sparse.csr_array, targets: Array, use: Array, penalty: float, rtol:
 
     def pulled_back(values: Array) -> Array:
         centred = (values - values[use].mean(axis=0)) * use[:, None]  # centring leaves the intercept unpenalised
-        return np.asarray(np.ravel(x.T @ centred.astype(x.dtype)))
+        pulled: Array = x.T @ centred.astype(x.dtype)
+        return pulled.ravel()
 
     def normal_equations(weights: Array) -> Array:
         return pulled_back(x @ weights.reshape(shape)) + penalty * weights

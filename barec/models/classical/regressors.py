@@ -139,9 +139,9 @@ _NOISE = 0.5, 0.6  # on the lexicon's entries and on the vectors
 class NetworkModel(Model):
     """An average of hardest-word networks over the lexicon and each word's spelling and affixes."""
 
-    networks: Count = 3
-    width: Count = 64
-    epochs: Count = 10
+    networks: Count = 6
+    width: Count = 48
+    epochs: Count = 5
     knowledge: bool = False  # also read what is known of each Arabic word from outside the corpus
     word_scale_: Standardiser = _learned()
     outline_scale_: Standardiser = _learned()
