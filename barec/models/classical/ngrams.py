@@ -85,11 +85,10 @@ def ridge(x: sparse.csr_array, targets: Array, use: Array, penalty: float, rtol:
 
     def pulled_back(values: Array) -> Array:
         centred = (values - values[use].mean(axis=0)) * use[:, None]  # centring leaves the intercept unpenalised
-        pulled: Array = x.T @ centred.astype(x.dtype)
-        return pulled.ravel()
+        return np.ravel(x.T @ centred.astype(x.dtype))
 
     def normal_equations(weights: Array) -> Array:
-        return pulled_back(x @ weights.reshape(shape)) + penalty * weights
+        return np.asarray(pulled_back(x @ weights.reshape(shape)) + penalty * weights)
 
     operator = LinearOperator((np.prod(shape),) * 2, normal_equations, dtype=x.dtype)
     # Evening out common and rare n-grams halves the steps. The diagonal's root does that better than the diagonal.

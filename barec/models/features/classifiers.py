@@ -42,7 +42,8 @@ def _logistic(c: float, rows: int, visits: int, **options: Any) -> Any:
     from sklearn.linear_model import LogisticRegression
 
     # liblinear waits for its worst row, so more rows would take more passes. They need fewer.
-    return LogisticRegression(C=c, solver="liblinear", dual=True, tol=0.1, max_iter=max(8, visits // rows), **options)
+    passes = max(8, visits // rows)
+    return LogisticRegression(alpha=1 / c, solver="liblinear", dual=True, tol=0.1, max_iter=passes, **options)
 
 
 def _fitted_classes(y: Array) -> range:
@@ -124,6 +125,7 @@ def fit_classifier(
     # One thread sums in one order, so the weights do not depend on the number of cores.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(?i).*(line search|number of unique classes|liblinear failed)")
+        warnings.filterwarnings("ignore", "(?s).*(liblinear|dual)", FutureWarning)  # see the bound in pyproject.toml
         fit = {"logistic": _weights, "nb-logistic": _guided}.get(model, _calibrated)
         weights[:, present] = fit(model, x, y, c, balanced, seed)
     return weights

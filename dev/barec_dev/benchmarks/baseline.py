@@ -31,7 +31,7 @@ def baseline(train: pl.DataFrame, new: pl.DataFrame) -> list[str]:
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True),
     )
-    model = make_pipeline(features, LogisticRegression(C=10, class_weight="balanced", max_iter=1000))
+    model = make_pipeline(features, LogisticRegression(alpha=0.1, class_weight="balanced", max_iter=1000))
     return list(model.fit(train["text"].to_list(), train["label"].to_list()).predict(new["text"].to_list()))
 
 
