@@ -29,7 +29,7 @@ NOTEBOOKS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "decoders": ({"prior": PRIOR, "repeats": 100}, {"repeats": 100}),
     "endgame": ({}, {}),
     "fleet": ({}, {}),
-    "errors": ({}, {}),
+    "errors": ({"mistakes": 0}, {"mistakes": 0}),  # stored outputs must hold no text of the corpus
 }
 # The notebooks that run on one corpus: its name, and their further parameters.
 ONCE: dict[str, tuple[str, dict[str, Any]]] = {
